@@ -13,7 +13,7 @@ from tests.support.host import SUPPORT
 def good_trips(name, count):
     files = [Path(__file__).with_suffix(".c"), SUPPORT / "prng.c", *cbuild.sources()]
     options = cbuild.Options(cbuild.ALL_SETS)
-    program = cbuild.build("round_trips", files, options, ("-O2", f"-I{SUPPORT}"))
+    program = cbuild.build("round_trips", files, options, ("-O3", "-march=native", f"-I{SUPPORT}"))
     return int(subprocess.run([program, name, str(count)], capture_output=True, check=True).stdout)
 
 
