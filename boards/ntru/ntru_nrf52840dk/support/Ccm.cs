@@ -10,14 +10,26 @@ using System.Security.Cryptography;
 
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Peripherals.Bus;
+using Antmicro.Renode.Peripherals.Wireless;
 
 namespace Antmicro.Renode.Peripherals.Ntru
 {
     public class Nrf52Ccm : IDoubleWordPeripheral, IKnownSize
     {
-        public Nrf52Ccm(IMachine machine)
+        public Nrf52Ccm(IMachine machine, NRF52840_Radio radio)
         {
             bus = machine.SystemBus;
+
+            // The firmware reads a packet's header from the output without asking whether it is there.
+            radio.EventTriggered += happening =>
+            {
+                if(happening == RadioAddress && awaitingPacket
+                    && radio.ReadDoubleWord(RadioPacket) == registers[Input])
+                {
+                    awaitingPacket = false;
+                    Crypt(encrypting: false);
+                }
+            };
         }
 
         public long Size => 0x1000;
@@ -28,16 +40,7 @@ namespace Antmicro.Renode.Peripherals.Ntru
             awaitingPacket = false;
         }
 
-        // The chip decrypts as the packet arrives. Here that waits until the firmware asks.
-        public uint ReadDoubleWord(long offset)
-        {
-            if(offset == EndCrypt && awaitingPacket)
-            {
-                awaitingPacket = false;
-                Crypt(encrypting: false);
-            }
-            return registers.GetValueOrDefault(offset);
-        }
+        public uint ReadDoubleWord(long offset) => registers.GetValueOrDefault(offset);
 
         public void WriteDoubleWord(long offset, uint value)
         {
@@ -106,6 +109,7 @@ namespace Antmicro.Renode.Peripherals.Ntru
         private const long MakeKeystream = 0x000, EndKeystream = 0x100, EndCrypt = 0x104;
         private const long MicStatus = 0x400, Mode = 0x504;
         private const long Configuration = 0x508, Input = 0x50C, Output = 0x510;
+        private const long RadioAddress = 0x104, RadioPacket = 0x504;
         private const uint Decryption = 1;
         private const int MicSize = 4, HeaderMask = 0xE3;
     }
