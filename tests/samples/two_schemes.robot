@@ -25,8 +25,6 @@ One Gateway Serves Both Schemes, And Rotates The Key Of One
     Type    ntru node list    node 1: ees743ep1, .* key 1\\n    node 2: sntrup761, .* key 2\\n
 
     # Node 1 has no say in retiring a key of the other set, and is not sent the new one.
-    # Renode's generator can repeat itself after a pause, and would make the same key again.
-    Execute Command    emulation SetSeed 2
     Type    ntru key rotate sntrup761    made key 3
     Type    ntru key retire 2    error: a node may still need this key
     Run For    16

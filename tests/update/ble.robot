@@ -29,8 +29,6 @@ Only A Client That Knows The Passkey Gets In
     Tell    ${{ str((int($passkey) + 1) % 1000000) }}    security: level 1, error [1-9]
     Tell    reset    write: ATT error 5
 
-    # Renode's generator can repeat itself after a pause.
-    Execute Command    emulation SetSeed 2
     Tell    pair    passkey\\?
     ${another}=    Await    node    passkey (\\d{6})
     Should Not Be Equal    ${passkey}    ${another}

@@ -6,6 +6,7 @@ using System;
 using System.Linq;
 
 using Antmicro.Renode.Core;
+using Antmicro.Renode.Peripherals.Bus;
 using Antmicro.Renode.Peripherals.I2C;
 using Antmicro.Renode.Peripherals.Miscellaneous;
 using Antmicro.Renode.Peripherals.Timers;
@@ -164,6 +165,30 @@ namespace Antmicro.Renode.Peripherals.Ntru
         }
 
         private const long BufferSize = 0x538, Received = 0x53C;
+    }
+
+    // Renode's generator starts its sequence anew after each pause, so keys and passkeys repeat.
+    public class Nrf52Rng : IDoubleWordPeripheral, IKnownSize
+    {
+        public Nrf52Rng(IMachine machine)
+        {
+            inner = new NRF52840_RNG(machine);
+        }
+
+        public long Size => inner.Size;
+
+        public GPIO IRQ => inner.IRQ;
+
+        public void Reset() => inner.Reset();
+
+        public uint ReadDoubleWord(long offset) =>
+            offset == Value ? (uint)Random.Shared.Next(256) : inner.ReadDoubleWord(offset);
+
+        public void WriteDoubleWord(long offset, uint value) => inner.WriteDoubleWord(offset, value);
+
+        private readonly NRF52840_RNG inner;
+
+        private const long Value = 0x508;
     }
 
     // Renode's TWI asks for one byte at a time, and its SHT45 then forgets the rest of its answer.
