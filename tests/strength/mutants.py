@@ -164,7 +164,7 @@ def checks():
 def wipe_calls():
     """By name: the file, the function, and what is wiped. Zephyr's files are left out."""
     edits, seen = {}, Counter()
-    for path in sorted(cbuild.CORE.rglob("*.c")):
+    for path in sorted(cbuild.CORE.rglob("*.[ch]")):
         file, text = str(path.relative_to(cbuild.CORE)), path.read_text()
         for call in _WIPE.finditer(text) if not file.startswith("os/") else ():
             function = _FUNCTION.findall(text, 0, call.start())[-1]

@@ -8,9 +8,8 @@
 #ifdef CONFIG_NTRU_NEEDS_SNTRUP
 
 #include <errno.h>
-#include <string.h>
 
-#include "sves/public_key.h"
+#include "sves/keygen.h"
 #include "sves/secret.h"
 
 #ifdef CONFIG_NTRU_KEYGEN
@@ -27,41 +26,16 @@ static int generate(const struct ntru_ctx *ctx, const struct ntru_operation *ope
 	return error != 0 ? error : set->info.private_key_size;
 }
 
+static uint8_t blob_form(const struct ntru_set *set)
+{
+	(void)set;
+	return PRIME_FORM_BLOB;
+}
+
 int ntru_prime_keygen(const struct ntru_ctx *ctx, const struct ntru_set *set,
 		      struct ntru_private_key *key, uint8_t *blob, size_t blob_size)
 {
-	const struct ntru_operation operation = {
-		.op = NTRU_OP_KEYGEN,
-		.set = set,
-		.out = blob,
-		.out_size = blob_size,
-		.software = generate,
-	};
-	int result;
-
-	if (key != NULL) {
-		memset(key, 0, sizeof(*key));
-	}
-	if (ctx == NULL || ctx->workspace == NULL || ctx->random == NULL || set == NULL ||
-	    blob == NULL) {
-		return -EINVAL;
-	}
-	if (blob_size < set->info.private_key_size) {
-		return -ENOBUFS;
-	}
-	result = ntru_sves_run(ctx, &operation);
-	if (result >= 0 && key != NULL) {
-		int error =
-			ntru_sves_public_key_set(&key->public_key, set, blob + SVES_HEADER_SIZE);
-
-		key->secret = error == 0 ? blob + set->info.public_key_size : NULL;
-		key->form = PRIME_FORM_BLOB;
-		result = error == 0 ? result : error;
-	}
-	if (result < 0) {
-		ntru_wipe(blob, set->info.private_key_size);
-	}
-	return result;
+	return sves_run_keygen(ctx, set, key, blob, blob_size, generate, blob_form);
 }
 
 #endif

@@ -12,6 +12,7 @@
 #include "base/ct.h"
 #include "base/wipe.h"
 #include "ring/quotient.h"
+#include "sves/keygen.h"
 #include "sves/public_key.h"
 
 /* Starts the stream from a fresh seed. */
@@ -83,41 +84,7 @@ static int software(const struct ntru_ctx *ctx, const struct ntru_operation *ope
 int SVES_ENTRY(keygen)(const struct ntru_ctx *ctx, const struct ntru_set *set,
 		       struct ntru_private_key *key, uint8_t *blob, size_t blob_size)
 {
-	const struct ntru_operation operation = {
-		.op = NTRU_OP_KEYGEN,
-		.set = set,
-		.out = blob,
-		.out_size = blob_size,
-		.software = software,
-	};
-	int result;
-
-	if (key != NULL) {
-		memset(key, 0, sizeof(*key));
-	}
-	if (ctx == NULL || ctx->workspace == NULL || ctx->random == NULL || set == NULL ||
-	    blob == NULL) {
-		return -EINVAL;
-	}
-	if (blob_size < set->info.private_key_size) {
-		return -ENOBUFS;
-	}
-	result = ntru_sves_run(ctx, &operation);
-	if (result >= 0 && key != NULL) {
-		int error =
-			ntru_sves_public_key_set(&key->public_key, set, blob + SVES_HEADER_SIZE);
-
-		if (error == 0) {
-			key->secret = blob + set->info.public_key_size;
-			key->form = ntru_sves_default_form(set);
-		} else {
-			result = error;
-		}
-	}
-	if (result < 0) {
-		ntru_wipe(blob, set->info.private_key_size);
-	}
-	return result;
+	return sves_run_keygen(ctx, set, key, blob, blob_size, software, ntru_sves_default_form);
 }
 
 #endif
