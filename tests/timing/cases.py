@@ -21,7 +21,7 @@ TARGET_ENOBUFS = 105
 
 @functools.cache
 def host():
-    return Api(Native(cbuild.Options()))
+    return Api(Native(cbuild.Options(cbuild.ALL_SETS)))
 
 
 def gives(expected, method, *arguments, **keywords):
@@ -48,7 +48,35 @@ class Key:
     public: bytes
 
 
-class Cases:
+class KeyCases:
+    """What both schemes share. A subclass has `name`, `random`, `key`, `other` and random_key()."""
+
+    def _keys(self):
+        return {"one key": self.key, "another key": self.other}.items()
+
+    def keygen(self):
+        return {label: gives(k.private, "keygen", self.name, k.seeds) for label, k in self._keys()}
+
+    def keygen_from_seed(self):
+        seeds = {"a random seed": self.random.randbytes(32), "zeros": bytes(32)}
+        return {
+            label: gives(host().keygen_from_seed(self.name, s), "keygen_from_seed", self.name, s)
+            for label, s in seeds.items()
+        }
+
+    def private_key_import(self):
+        return {label: gives(None, "import_private", key.private) for label, key in self._keys()}
+
+    def private_key_mismatch(self):
+        """One public half with the secrets of two other keys: refused by the very last check."""
+        split = len(self.key.public)
+        return {
+            label: refuses("import_private", self.key.private[:split] + key.private[split:])
+            for label, key in (("one secret", self.other), ("another secret", self.random_key()))
+        }
+
+
+class Cases(KeyCases):
     """Each method in OPERATIONS returns runs, by label, that must not be told apart."""
 
     def __init__(self, name):
@@ -56,7 +84,10 @@ class Cases:
         self.random = random.Random(f"timing {name}")
         self.answers = vectors.load(vectors.OURS / f"{name}.json")
         self.key = self._key(vectors.field(self.answers["key"], "random"))
-        self.other = self._key(self.random.randbytes(len(self.key.seeds)))
+        self.other = self.random_key()
+
+    def random_key(self):
+        return self._key(self.random.randbytes(len(self.key.seeds)))
 
     def _key(self, seeds):
         private = host().keygen(self.name, seeds)
@@ -78,37 +109,12 @@ class Cases:
             if plain.encrypt(self.set, self.key.public, message, salt)[1] < self.set.dm0:
                 return salt
 
-    def _keys(self):
-        return {"one key": self.key, "another key": self.other}.items()
-
     def _messages(self, size):
         return (
             ("a random message", self.key, self.random.randbytes(size)),
             ("zeros under another key", self.other, bytes(size)),
             ("ones", self.key, b"\xff" * size),
         )
-
-    def keygen(self):
-        return {label: gives(k.private, "keygen", self.name, k.seeds) for label, k in self._keys()}
-
-    def keygen_from_seed(self):
-        seeds = {"a random seed": self.random.randbytes(32), "zeros": bytes(32)}
-        return {
-            label: gives(host().keygen_from_seed(self.name, s), "keygen_from_seed", self.name, s)
-            for label, s in seeds.items()
-        }
-
-    def private_key_import(self):
-        return {label: gives(None, "import_private", key.private) for label, key in self._keys()}
-
-    def private_key_mismatch(self):
-        """One public half with the secrets of two other keys: refused by the very last check."""
-        split = len(self.key.public)
-        third = self._key(self.random.randbytes(len(self.key.seeds)))
-        return {
-            label: refuses("import_private", self.key.private[:split] + key.private[split:])
-            for label, key in (("one secret", self.other), ("another secret", third))
-        }
 
     def encrypt(self):
         runs = {}

@@ -5,11 +5,9 @@ import errno
 import functools
 import random
 
-from bench.api import Api, Refused
-from bench.native import Native
-from ntru import cbuild
+from bench.api import Refused
 from tests.support import sntrup_vectors, vectors
-from tests.timing.cases import Key, gives, refuses
+from tests.timing.cases import Key, KeyCases, gives, host
 
 OPERATIONS = (
     "keygen",
@@ -21,21 +19,16 @@ OPERATIONS = (
 )
 
 
-@functools.cache
-def host():
-    return Api(Native(cbuild.Options(cbuild.ALL_SETS)))
-
-
-class Cases:
+class Cases(KeyCases):
     """Each method in OPERATIONS returns runs, by label, that must not be told apart."""
 
     def __init__(self, name):
         self.name, self.sample = name, 4 * int(name[-3:])
         self.random = random.Random(f"timing {name}")
         self.answers = vectors.load(sntrup_vectors.OURS / f"{name}.json")["keys"][0]
-        self.key, self.other = self._key(), self._key()
+        self.key, self.other = self.random_key(), self.random_key()
 
-    def _key(self):
+    def random_key(self):
         """One whose first g has an inverse, since a retry is public."""
         while True:
             drawn = self.random.randbytes(2 * self.sample + sntrup_vectors.SHAPES[self.name][1])
@@ -45,29 +38,6 @@ class Cases:
                 assert refusal.result == -errno.ENODATA
             else:
                 return Key(drawn, private, host().export(private, private=True))
-
-    def _keys(self):
-        return {"one key": self.key, "another key": self.other}.items()
-
-    def keygen(self):
-        return {label: gives(k.private, "keygen", self.name, k.seeds) for label, k in self._keys()}
-
-    def keygen_from_seed(self):
-        seeds = {"a random seed": self.random.randbytes(32), "zeros": bytes(32)}
-        return {
-            label: gives(host().keygen_from_seed(self.name, s), "keygen_from_seed", self.name, s)
-            for label, s in seeds.items()
-        }
-
-    def private_key_import(self):
-        return {label: gives(None, "import_private", key.private) for label, key in self._keys()}
-
-    def private_key_mismatch(self):
-        split = len(self.key.public)
-        return {
-            label: refuses("import_private", self.key.private[:split] + key.private[split:])
-            for label, key in (("one secret", self.other), ("another secret", self._key()))
-        }
 
     def encapsulate(self):
         draws = {
