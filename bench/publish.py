@@ -2,7 +2,9 @@
 """Writes the tables between their markers in the docs, and the plots beside them."""
 
 import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 from bench import tables
 from bench.rows import BadRows
@@ -17,22 +19,26 @@ PAGES = (
 )
 PLOTS = ROOT / "docs/plots"
 
-_OPENING = re.compile(r"<!-- bench:([\w-]+) -->")
-_SECTION = re.compile(rf"{_OPENING.pattern}(?:(?!<!-- bench:).)*?<!-- /bench:\1 -->", re.DOTALL)
+T = TypeVar("T")
+
+
+def with_tables(page: Path, kind: str, makers: Mapping[str, Callable[[T], str]], found: T) -> str:
+    """The page, with what stands between `<!-- KIND:NAME -->` and `<!-- /KIND:NAME -->` anew."""
+    opening = rf"<!-- {kind}:([\w-]+) -->"
+    section = re.compile(rf"{opening}(?:(?!<!-- {kind}:).)*?<!-- /{kind}:\1 -->", re.DOTALL)
+    text = page.read_text(encoding="utf-8")
+    names = re.findall(opening, text)
+    if names != section.findall(text):
+        raise BadRows(f"{page}: a <!-- {kind}:NAME --> has no <!-- /{kind}:NAME --> after it")
+    for name in set(names) - set(makers):
+        raise BadRows(f"{page}: there is no table {name!r}")
+    return section.sub(
+        lambda m: f"<!-- {kind}:{m[1]} -->\n\n{makers[m[1]](found)}\n<!-- /{kind}:{m[1]} -->", text
+    )
 
 
 def filled(page: Path, found: tables.Rows) -> str:
-    """The page, with what stands between `<!-- bench:NAME -->` and `<!-- /bench:NAME -->` anew."""
-    text = page.read_text(encoding="utf-8")
-    names = _OPENING.findall(text)
-    if names != _SECTION.findall(text):
-        raise BadRows(f"{page}: a <!-- bench:NAME --> has no <!-- /bench:NAME --> after it")
-    for name in set(names) - set(tables.TABLES):
-        raise BadRows(f"{page}: there is no table {name!r}")
-    return _SECTION.sub(
-        lambda m: f"<!-- bench:{m[1]} -->\n\n{tables.TABLES[m[1]](found)}\n<!-- /bench:{m[1]} -->",
-        text,
-    )
+    return with_tables(page, "bench", tables.TABLES, found)
 
 
 def files(found: tables.Rows) -> dict[Path, bytes]:

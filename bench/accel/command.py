@@ -12,6 +12,7 @@ from bench.accel import report, results, tables
 from bench.accel.design import ToolFailed
 from bench.accel.results import RING, SMALL, Build, Results
 from bench.accel.testbench import BusError
+from bench.rows import BadRows
 from scripts.env import ROOT, venv
 
 PAGE = ROOT / "docs/accelerator.md"
@@ -19,7 +20,7 @@ PLOT = publish.PLOTS / "accelerator.svg"
 
 
 def page(found: Results) -> str:
-    return report.filled(PAGE, {name: table(found) for name, table in tables.TABLES.items()})
+    return publish.with_tables(PAGE, "accel", tables.TABLES, found)
 
 
 def files(found: Results) -> dict[Path, bytes]:
@@ -59,5 +60,5 @@ def main(words: Sequence[str] = ()) -> int:
     add("--render", action="store_true", help="rewrite the tables and the plot from the results")
     try:
         return 0 if _run(parser.parse_args(words)) else 1
-    except (BusError, ToolFailed) as error:
+    except (BadRows, BusError, ToolFailed) as error:
         sys.exit(f"./run bench: {error}")

@@ -11,13 +11,14 @@ from bench.accel import report
 from bench.accel.design import ToolFailed
 from bench.accel.testbench import BusError
 from bench.engine import results, tables
+from bench.rows import BadRows
 from scripts.env import ROOT
 
 PAGE = ROOT / "docs/accelerator-engine.md"
 
 
 def page(found: results.Results) -> str:
-    return report.filled(PAGE, {name: table(found) for name, table in tables.TABLES.items()})
+    return publish.with_tables(PAGE, "accel", tables.TABLES, found)
 
 
 def _run(arguments: argparse.Namespace) -> bool:
@@ -41,5 +42,5 @@ def main(words: Sequence[str] = ()) -> int:
     add("--render", action="store_true", help="rewrite the tables from the results")
     try:
         return 0 if _run(parser.parse_args(words)) else 1
-    except (BusError, ToolFailed) as error:
+    except (BadRows, BusError, ToolFailed) as error:
         sys.exit(f"./run bench: {error}")

@@ -12,19 +12,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bench.gateway import measure, report
+from bench.publish import with_tables, write
 from ntru import keys
 from scripts.env import ROOT
 
 PAGE = ROOT / "docs" / "gateway.md"
-_BEGIN, _END = "<!-- bench:gateway -->", "<!-- /bench:gateway -->"
 
 
 def publish(page: Path, text: str) -> None:
-    before, begin, rest = page.read_text().partition(_BEGIN)
-    _, end, after = rest.partition(_END)
-    if not end:
-        raise ValueError(f"{page} lacks {_BEGIN} and {_END}")
-    page.write_text(f"{before}{begin}\n\n{text}\n\n{end}{after}")
+    write(page, with_tables(page, "bench", {"gateway": "{}\n".format}, text).encode())
 
 
 def _measure(set_name: str) -> report.Figures:
