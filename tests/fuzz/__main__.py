@@ -15,13 +15,12 @@ import psutil
 from ntru import cbuild
 from scripts import process
 from scripts.env import ROOT, Unavailable, cache, debian
-from tests.fuzz import fuzzers
+from tests.fuzz import fuzzers, lines
 from tests.fuzz.fuzzers import FUZZERS
 
 FOLDER = ROOT / "build" / "fuzz"
 
-_FUNCTION = re.compile(r"COVERED_FUNC: hits: \d+ edges: (\d+)/(\d+) \S+ (.+):\d+$", re.MULTILINE)
-_PROGRESS = re.compile(r"^(#\d+\t|INFO: |\t|  UNCOVERED_PC|(UN)?COVERED_FUNC|COVERAGE).*\n", re.M)
+_PROGRESS = re.compile(r"^(#\d+\t|INFO: |\t).*\n", re.MULTILINE)
 
 
 def _run_for(command, seconds, log):
@@ -44,11 +43,12 @@ def fuzz(fuzzer, seconds):
     with cache.exclusive(folder / "lock", f"fuzzing {fuzzer.name}"):
         # A copy, so that the sources can be built again during a long run.
         program = shutil.copy(fuzzers.build(fuzzer), folder / "fuzzer")
-        flags = ("-print_final_stats=1", "-print_coverage=1", "-print_funcs=0")
+        flags = ("-print_final_stats=1", "-print_funcs=0")
         before = process.children_seconds()
         status = _run_for(fuzzers.command(fuzzer, program, folder, *flags), seconds, log)
         spent = process.children_seconds() - before
         text = log.read_text(errors="replace")
+        reached = lines.reached(fuzzer, folder / "corpus") if status == 0 else {}
     if status != 0:
         print(_PROGRESS.sub("", text))
         print(f"{fuzzer.name}: FAILED after {spent:.0f} CPU-seconds. The log is {log}")
@@ -56,11 +56,11 @@ def fuzz(fuzzer, seconds):
             print(f"To see it again: ./run fuzz {fuzzer.name} --replay {found[1]}")
         return False
     runs = int(re.search(r"number_of_executed_units: (\d+)", text)[1])
-    edges = [found for found in _FUNCTION.findall(text) if re.search(fuzzer.subject, found[2])]
-    taken, present = (sum(int(found[column]) for found in edges) for column in (0, 1))
+    missed = sorted(line for line, ran in reached.items() if not ran)
+    (folder / "missed").write_text("".join(f"{file}:{number}\n" for file, number in missed))
     print(
         f"{fuzzer.name}: no finding in {runs:,} inputs and {spent:.0f} CPU-seconds;"
-        f" {taken} of its subject's {present} edges taken"
+        f" {len(reached) - len(missed):,} of its subject's {len(reached):,} lines run"
     )
     return True
 
@@ -94,7 +94,7 @@ def main():
 if __name__ == "__main__":
     try:
         sys.exit(main())
-    except (Unavailable, cbuild.BuildError) as error:
+    except (Unavailable, cbuild.BuildError, subprocess.CalledProcessError) as error:
         sys.exit(f"./run fuzz: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

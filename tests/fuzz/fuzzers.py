@@ -86,32 +86,32 @@ def _swapped(files, stand_ins):
     return [stand_ins.get(file, file) for file in files]
 
 
-def _multipliers(stand_ins):
+def multipliers(stand_ins, extra):
     for options, flags in _MULTIPLIERS:
         files = [HERE / "multipliers/multiplier.c", *cbuild.sources(("base",))]
         for pattern in ("ring/[ckpr]*.c", "sntrup/[hmst]*.c"):
             files += sorted(cbuild.CORE.glob(pattern))
-        flags = (*_FLAGS, *flags, "-fPIC", "-fvisibility=hidden", "-ffunction-sections")
+        flags = (*_FLAGS, *extra, *flags, "-fPIC", "-fvisibility=hidden", "-ffunction-sections")
         linking = ("-shared", "-Wl,--gc-sections")
         yield str(
             cbuild.build("mul.so", _swapped(files, stand_ins), options, flags, linking, "clang")
         )
 
 
-def build(fuzzer, stand_ins=None):
+def build(fuzzer, stand_ins=None, extra=()):
     """`stand_ins` maps source files of the product to others that take their place."""
     stand_ins = stand_ins or {}
     senml, senml_flags = recipe.senml()
     files = [HERE / "fuzz.c", HERE / "input.c", HERE / "keys.c", _SUPPORT / "prng.c"]
     files += [file.resolve() for each in fuzzer.files for file in sorted(HERE.glob(each))]
     files += [*cbuild.sources(recipe.LINK_FOLDERS), *(senml if fuzzer.name == "packets" else ())]
-    flags = (*_FLAGS, *senml_flags, "-Wno-unused-but-set-variable")  # zcbor has one.
+    flags = (*_FLAGS, *extra, *senml_flags, "-Wno-unused-but-set-variable")  # zcbor has one.
     flags += (f"-fsanitize-coverage-ignorelist={HERE / 'unguided.txt'}",)
     libraries = _LIBRARIES
     if _WORLD[0] in fuzzer.files:
         libraries += tuple(f"-Wl,--wrap={name}" for name in WRAPPED)
     if fuzzer.name == "multipliers":
-        libraries += tuple(_multipliers(stand_ins))
+        libraries += tuple(multipliers(stand_ins, extra))
     return cbuild.build(
         fuzzer.name, _swapped(files, stand_ins), _OPTIONS, flags, libraries, "clang"
     )
