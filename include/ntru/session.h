@@ -136,8 +136,10 @@ struct ntru_session_node {
 	int (*command)(void *user, const uint8_t *payload, size_t len);
 	/**
 	 * The gateway has a new public key, already validated. Store it so that it survives a power
-	 * cut, and import the stored copy into ntru_link_identity::gateway. May be NULL, for a node
-	 * that stays with its first key.
+	 * cut, and import the stored copy into ntru_link_identity::gateway. If this fails, the old
+	 * key must still be there. A failed import empties its key, so import into another and copy
+	 * that; ntru_node_keys_set_gateway() does. May be NULL, for a node that keeps its first
+	 * key.
 	 */
 	int (*store_key)(void *user, const uint8_t *key, size_t len);
 	/** May be NULL. */

@@ -65,8 +65,16 @@ static int store_key(void *user, const uint8_t *key, size_t len)
 	if (pair.store_key_error != 0) {
 		return pair.store_key_error;
 	}
-	memcpy(pair.stored_key, key, len);
-	return ntru_public_key_import(&rig.identity.gateway, pair.stored_key, len);
+
+	struct ntru_public_key imported;
+	const int err = ntru_public_key_import(&imported, key, len);
+
+	if (err == 0) {
+		memcpy(pair.stored_key, key, len);
+		imported.element = pair.stored_key + (imported.element - key);
+		rig.identity.gateway = imported;
+	}
+	return err;
 }
 
 static void event(void *user, enum ntru_session_event which)

@@ -109,6 +109,30 @@ TEST(a_key_comes_until_it_is_stored_and_no_longer)
 	assert_true(node_uses(&keys[0]));
 }
 
+TEST(a_hash_that_fails_during_a_rotation_costs_no_key)
+{
+	for (unsigned int call = 1;; call++) {
+		pair_open();
+		rotate(RIG_SET);
+
+		const struct packet offer = pushed(TYPE_KEY);
+
+		rig.symmetric.fail_at = rig.symmetric.calls + call;
+
+		const int result = pair_to_node(&offer);
+
+		rig.symmetric.fail_at = 0;
+		pair_report();
+		assert_true(node_uses(&keys[0]));
+		if (result == 0) {
+			/* The record, the check of the key, its import and the receipt. */
+			assert_int_equal(call, 5);
+			break;
+		}
+		assert_int_equal(result, -EIO);
+	}
+}
+
 TEST(a_key_of_another_set_or_a_damaged_one_is_not_taken)
 {
 	pair_open();
@@ -222,6 +246,7 @@ int main(void)
 		cmocka_unit_test(a_held_command_cannot_undo_a_later_one),
 		cmocka_unit_test(a_node_that_slept_through_two_rotations_gets_the_newest_key),
 		cmocka_unit_test(a_key_comes_until_it_is_stored_and_no_longer),
+		cmocka_unit_test(a_hash_that_fails_during_a_rotation_costs_no_key),
 		cmocka_unit_test(a_key_of_another_set_or_a_damaged_one_is_not_taken),
 		cmocka_unit_test(a_node_that_refuses_keys_gets_commands_and_the_other_way_round),
 		cmocka_unit_test(a_node_whose_key_was_deleted_is_told_and_waits),

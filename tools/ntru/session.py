@@ -115,8 +115,13 @@ class Node(_End):
 
     def _store_key(self, key: int, length: int) -> int:
         self._kept.append(ctypes.string_at(key, length))
-        gateway = ctypes.byref(self._identity.gateway)
-        return int(core.library().ntru_public_key_import(gateway, self._kept[-1], length))
+        imported = structs.PublicKey()
+        result = core.library().ntru_public_key_import(
+            ctypes.byref(imported), self._kept[-1], length
+        )
+        if result == 0:
+            self._identity.gateway = imported
+        return int(result)
 
     def _event(self, event: int) -> int:
         self.events.append(core.library().ntru_session_event_name(event).decode())
