@@ -74,7 +74,7 @@ FUZZERS = {
         Fuzzer(
             "multipliers",
             ("multipliers/compare.c",),
-            r"subsys/ntru/(ring|sntrup)/|sves/patterns",
+            r"ring/(convolve|kernel|product|repeat|rotation)|sntrup/(hankel|multiply)|pattern",
             4096,
             100,
         ),
