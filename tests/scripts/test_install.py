@@ -2,6 +2,7 @@
 """Installing tools: what is pinned, and what happens when an installation stops half way."""
 
 import re
+import sysconfig
 from importlib import metadata
 
 import pytest
@@ -21,7 +22,9 @@ def test_every_python_package_is_pinned():
     assert all(re.fullmatch(r"==[\w.]+", str(pin.specifier)) for pin in pins)
 
     named = [item for file in venv.REQUIREMENTS.glob("*.txt") for item in requirements(file)]
-    installed = [item for item in metadata.distributions() if item.name != "pip"]
+    in_venv = metadata.distributions(path=[sysconfig.get_path("purelib")])
+    installed = [item for item in in_venv if item.name != "pip"]
+    assert "pytest" in {item.name for item in installed}
     pinned = {canonicalize_name(pin.name) for pin in pins}
     assert {canonicalize_name(item.name) for item in named + installed} - pinned == set()
 
