@@ -17,6 +17,7 @@ tests:
       robot_testsuite: ../../tests/samples/sessions.robot
 
   sample.ntru.two_nodes:
+    tags: full
     extra_args: &sealed
       - NODE_BOARD=ntru_stm32f072b_disco
       - CONFIG_SAMPLE_MODE_SEALED=y

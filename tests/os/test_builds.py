@@ -53,7 +53,8 @@ def test_a_build_that_says_it_is_a_test_is_warned(tmp_path):
     assert "nothing that this image encrypts is secret" in " ".join(result.output.split())
 
 
-@pytest.mark.parametrize("on", [False, pytest.param(True, marks=pytest.mark.full)])
+@pytest.mark.full
+@pytest.mark.parametrize("on", [False, True])
 def test_energy_accounting_is_in_the_image_only_when_on(tmp_path, on):
     result = build(tmp_path, M4, *["CONFIG_NTRU_ENERGY=y"] * on)
     assert result.ok, result.output

@@ -15,6 +15,7 @@ tests:
     platform_allow: [ntru_nrf52840dk]
 
   ntru.energy.commands:
+    tags: full
     platform_allow: [native_sim]
     extra_args: [EXTRA_CONF_FILE=shell.conf, EXTRA_DTC_OVERLAY_FILE=slow_counter.overlay]
 

@@ -33,6 +33,7 @@ tests:
       - CONFIG_NTRU_AEAD_PSA=y
 
   ntru.core.tinycrypt.decrypt_only:
+    tags: full
     platform_allow: [native_sim]
     extra_args: EXTRA_CONF_FILE=sets_sha256.conf
     extra_configs:
