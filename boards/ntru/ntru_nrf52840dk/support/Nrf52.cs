@@ -3,7 +3,9 @@
 // Small changes to Renode's own models of the nRF52840's peripherals.
 
 using System;
+using System.Collections;
 using System.Linq;
+using System.Reflection;
 
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Peripherals.Bus;
@@ -60,12 +62,16 @@ namespace Antmicro.Renode.Peripherals.Ntru
             {
                 Work(Turnaround);
             }
+            if(offset == Disable && value != 0)
+            {
+                BreakOffFrame();
+            }
             // Renode logs an error each time for this shortcut, which has no effect here.
             base.WriteDoubleWord(offset, offset == Shortcuts ? value & ~StopSignalStrength : value);
             if(offset == Listen)
             {
                 listening = true;
-                if(early != null && Now - earlySince <= Slack)
+                if(early != null && earlyChannel == Channel && Now - earlySince <= Slack)
                 {
                     Hear(early);
                 }
@@ -83,6 +89,7 @@ namespace Antmicro.Renode.Peripherals.Ntru
             else
             {
                 early = frame;
+                earlyChannel = Channel;
                 earlySince = Now;
             }
         }
@@ -94,6 +101,25 @@ namespace Antmicro.Renode.Peripherals.Ntru
             {
                 listening = false;
                 ReceiveFrame(frame, null);
+            }
+        }
+
+        // Renode's radio signals the end of a frame even after it was disabled, and the controller then
+        // takes that frame for the next connection's. Only the clock's private queue knows the signals.
+        private void BreakOffFrame()
+        {
+            var source = machine.LocalTimeSource;
+            var queue = (IEnumerable)DelayedActions.GetValue(source);
+            lock(queue)
+            {
+                foreach(var task in queue.Cast<object>().ToArray())
+                {
+                    object Get(string name) => task.GetType().GetProperty(name).GetValue(task);
+                    if(((Delegate)Get("What")).Target == this)
+                    {
+                        source.CancelActionToExecuteInSyncedState((ulong)Get("Id"));
+                    }
+                }
             }
         }
 
@@ -129,8 +155,12 @@ namespace Antmicro.Renode.Peripherals.Ntru
 
         private bool listening;
         private byte[] early;
+        private int earlyChannel;
         private TimeInterval earlySince, workEnds, wakingEnds;
         private readonly NRF52840_RTC clock;
+
+        private static readonly FieldInfo DelayedActions =
+            typeof(TimeSourceBase).GetField("delayedActions", BindingFlags.NonPublic | BindingFlags.Instance);
 
         // A real frame begins with this much of preamble and address.
         private static readonly TimeInterval Slack = TimeInterval.FromMicroseconds(40);
