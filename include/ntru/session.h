@@ -208,6 +208,18 @@ void ntru_session_node_reset(struct ntru_session_node *node);
 /** @name The gateway */
 /** @{ */
 
+/**
+ * Where a reading came from. A node that is erased numbers its readings from the start again, so
+ * its own numbers tell a repeated reading from a new one only within a session.
+ */
+struct ntru_session_arrival {
+	uint32_t session; /**< The counter of the session's hello. */
+	uint32_t nonce;   /**< Random. With @ref session, it names no other session of the node. */
+	uint32_t record;  /**< Rises with each try of any reading in the session. */
+	/** Between its last reading and this session, the node came with a spent counter. */
+	bool anew;
+};
+
 /** The sessions of one node: the live one, and the one that its last hello began. Private. */
 struct ntru_session_slot {
 	/** @cond INTERNAL */
@@ -215,6 +227,10 @@ struct ntru_session_slot {
 	struct ntru_session pending;
 	int64_t heard;
 	uint32_t node;
+	struct ntru_session_arrival arrival; /* of the live session */
+	uint32_t pending_counter;
+	uint32_t pending_nonce;
+	bool came_spent; /* since its last reading */
 	uint8_t live_key[4]; /* the id of the newest key of the gateway that the node has */
 	uint8_t pending_key[4];
 	uint32_t command_id;
@@ -270,7 +286,8 @@ struct ntru_session_gateway {
 	int (*send)(void *user, uint32_t node, const uint8_t *message, size_t len);
 	/**
 	 * Output a reading. It is acknowledged only if this returns 0, so return 0 for one that you
-	 * will never want. A reading comes again if its acknowledgement is lost.
+	 * will never want. A reading comes again if its acknowledgement is lost: it is a repeat if
+	 * its session in @ref arrival, its own numbers and its values are those of the node's last.
 	 */
 	int (*deliver)(void *user, uint32_t node, const uint8_t *payload, size_t len);
 	/**
@@ -290,6 +307,9 @@ struct ntru_session_gateway {
 	void *user;
 
 	uint32_t expiry_ms; /**< The age at which a session is erased, whatever its node does. */
+
+	/** Set by the gateway before each call of @ref deliver. */
+	struct ntru_session_arrival arrival;
 };
 
 /**

@@ -37,4 +37,5 @@ EXPORT(Seed, sizeof(struct ntru_provision_seed));
 EXPORT(Entry, sizeof(struct ntru_provision_entry));
 EXPORT(GatewayRecord, sizeof(struct ntru_provision_gateway));
 EXPORT(SessionNode, offsetof(struct ntru_session_node, state));
+EXPORT(Arrival, sizeof(struct ntru_session_arrival));
 EXPORT(SessionGateway, sizeof(struct ntru_session_gateway));

@@ -152,6 +152,10 @@ class SessionNode(Mirror):
     )
 
 
+class Arrival(Mirror):
+    _fields_ = (("session", c_uint32), ("nonce", c_uint32), ("record", c_uint32), ("anew", c_bool))
+
+
 class SessionGateway(Mirror):
     _fields_ = (
         ("ctx", POINTER(Ctx)),
@@ -170,4 +174,5 @@ class SessionGateway(Mirror):
         ("opened", c_void_p),
         ("user", c_void_p),
         ("expiry_ms", c_uint32),
+        ("arrival", Arrival),
     )

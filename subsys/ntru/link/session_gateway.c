@@ -103,6 +103,11 @@ static int push(const struct ntru_session_gateway *gateway, struct ntru_session_
 static void go_live(const struct ntru_session_gateway *gateway, struct ntru_session_slot *slot)
 {
 	slot->live = slot->pending;
+	slot->arrival = (struct ntru_session_arrival){
+		.session = slot->pending_counter,
+		.nonce = slot->pending_nonce,
+		.anew = slot->came_spent,
+	};
 	slot->commanding = false;
 	memcpy(slot->live_key, slot->pending_key, KEY_ID_SIZE);
 	ntru_gateway_drop_pending(gateway, slot);
@@ -129,14 +134,18 @@ static int decrypt(const struct ntru_session_gateway *gateway, struct ntru_sessi
 	return result;
 }
 
-static int take_reading(const struct ntru_session_gateway *gateway, struct ntru_session_slot *slot,
+static int take_reading(struct ntru_session_gateway *gateway, struct ntru_session_slot *slot,
 			const uint8_t *record, size_t len)
 {
+	gateway->arrival = slot->arrival;
+	gateway->arrival.record = get_be32(record + RECORD_COUNTER);
+
 	int err = gateway->deliver(gateway->user, slot->node, gateway->buffer, len);
 
 	if (err != 0) {
 		return ntru_link_local_error(gateway->link, err);
 	}
+	slot->came_spent = false;
 	if (gateway->link->stats != NULL) {
 		gateway->link->stats->accepted++;
 	}

@@ -9,12 +9,15 @@
 
 /* session_slots.c: the tables of sessions and of replies. */
 
-/* The slot of a node, after erasing what has expired in it; or NULL if it then has no session. */
+/* The slot of a node, after erasing what has expired in it; or NULL if it then holds nothing. */
 struct ntru_session_slot *ntru_gateway_slot(struct ntru_session_gateway *gateway, uint32_t node);
 
 /* The same, or else a free slot, or else that of the longest silent node. */
 struct ntru_session_slot *ntru_gateway_claim_slot(struct ntru_session_gateway *gateway,
 						  uint32_t node);
+
+/* Remembers a hello with a spent counter, unless that would take another node's session. */
+void ntru_gateway_note_spent(struct ntru_session_gateway *gateway, uint32_t node, uint32_t counter);
 
 /* The reply that is kept for a node, or NULL. */
 struct ntru_session_reply *ntru_gateway_reply(const struct ntru_session_gateway *gateway,

@@ -10,7 +10,7 @@
 
 static bool in_use(const struct ntru_session_slot *slot)
 {
-	return slot->live.open || slot->pending.open;
+	return slot->live.open || slot->pending.open || slot->came_spent;
 }
 
 static struct ntru_session_slot *find_slot(const struct ntru_session_gateway *gateway,
@@ -124,6 +124,21 @@ struct ntru_session_slot *ntru_gateway_claim_slot(struct ntru_session_gateway *g
 	release(gateway, chosen);
 	chosen->node = node;
 	return chosen;
+}
+
+void ntru_gateway_note_spent(struct ntru_session_gateway *gateway, uint32_t node, uint32_t counter)
+{
+	struct ntru_session_slot *slot = find_slot(gateway, node);
+
+	for (size_t i = 0; slot == NULL && i < gateway->slot_count; i++) {
+		if (!in_use(&gateway->slots[i])) {
+			slot = ntru_gateway_claim_slot(gateway, node);
+		}
+	}
+	/* A counter above the live session's only repeats a hello whose welcome was lost. */
+	if (slot != NULL && (!slot->live.open || counter <= slot->arrival.session)) {
+		slot->came_spent = true;
+	}
 }
 
 bool ntru_session_gateway_is_open(const struct ntru_session_gateway *gateway, uint32_t node)

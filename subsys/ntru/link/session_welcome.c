@@ -61,6 +61,7 @@ static void answer_again(struct ntru_session_gateway *gateway, const struct ntru
 	if (reply != NULL && memcmp(reply->hello_gate, hello + len - GATE_SIZE, GATE_SIZE) == 0) {
 		(void)gateway->send(gateway->user, node, reply->message, reply->len);
 	} else {
+		ntru_gateway_note_spent(gateway, node, get_be32(hello + HEADER_COUNTER));
 		notify(gateway, peer, REASON_STALE, peer->counter, hello, len);
 	}
 }
@@ -131,6 +132,9 @@ static NTRU_NOINLINE int shake_hands(struct ntru_session_gateway *gateway,
 		memcpy(slot->pending_key, hello + HEADER_KEY_ID, KEY_ID_SIZE);
 		reply->made = session.born;
 		reply->len = welcome_size(node_key->set);
+		slot->pending_counter = get_be32(hello + HEADER_COUNTER);
+		/* The welcome's MAC is public, and as fresh as the gateway's randomness. */
+		slot->pending_nonce = get_be32(reply->message + reply->len - GATE_SIZE);
 	}
 	ntru_wipe(&session, sizeof(session));
 	ntru_wipe(&noise, sizeof(noise));
