@@ -16,7 +16,7 @@ from tests.gateway.support import line, query
 def test_a_store_has_a_version_and_is_private(tmp_path):
     path = tmp_path / "odd ?#% name.db"
     Store(path).close()
-    assert query(path, "PRAGMA user_version") == [(1,)]
+    assert query(path, "PRAGMA user_version") == [(2,)]
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
@@ -35,7 +35,7 @@ def test_a_search_ignores_case_in_any_script(tmp_path, search, found):
 @pytest.mark.parametrize(
     ("statements", "words"),
     [
-        (f"PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = 2", "version 2"),
+        (f"PRAGMA application_id = {schema.APPLICATION_ID}; PRAGMA user_version = 3", "version 3"),
         ("CREATE TABLE recipes (name)", "not the store of an ntru gateway"),
     ],
 )

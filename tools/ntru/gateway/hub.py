@@ -56,6 +56,7 @@ class Hub:
                 if (digest := _digest(each)) != self._digests.get(each.node):
                     self._enrol(each)
                     self._digests[each.node] = digest
+            self._store.unlist_others(self._digests.keys() - gone)
         for node in gone:
             self._library.ntru_hub_remove(self.pointer, node)
             del self._digests[node], self._origins[node]

@@ -6,10 +6,11 @@ from pathlib import Path
 
 #: SQLite's `application_id` and `user_version`.
 APPLICATION_ID = int.from_bytes(b"NTRG", "big")
-VERSION = 1
+VERSION = 2
 
 _BUSY_SECONDS = 30
 
+#: A new store is made at version 1, and then migrated like any other.
 _TABLES = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE gateway (id TEXT NOT NULL);
@@ -51,9 +52,23 @@ CREATE UNIQUE INDEX identity ON readings (node, boot, seq, origin);
 CREATE TABLE rejects (cause TEXT PRIMARY KEY, count INTEGER NOT NULL);
 CREATE TABLE marks (name TEXT PRIMARY KEY, reading INTEGER, place TEXT NOT NULL);
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {VERSION};
+PRAGMA user_version = 1;
 COMMIT;
 """
+
+#: By the version that each starts from.
+_MIGRATIONS = {
+    1: """
+ALTER TABLE nodes ADD COLUMN listed INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE nodes ADD COLUMN session INTEGER;
+ALTER TABLE nodes ADD COLUMN nonce INTEGER;
+ALTER TABLE nodes ADD COLUMN record INTEGER;
+ALTER TABLE nodes ADD COLUMN anew INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE counters ADD COLUMN unrecorded INTEGER NOT NULL DEFAULT 0;
+UPDATE counters SET unrecorded = counter;
+CREATE TABLE sealed (origin INTEGER, mac INTEGER, PRIMARY KEY (origin, mac)) WITHOUT ROWID;
+""",
+}
 
 
 class StoreError(OSError):
@@ -61,7 +76,10 @@ class StoreError(OSError):
 
 
 def connect(path: Path, writable: bool) -> sqlite3.Connection:
-    """A writer makes the tables in an empty file. Any other file is refused, and left as it is."""
+    """A writer makes the tables in an empty file, and migrates those of an earlier version.
+
+    Any other file is refused, and left as it is.
+    """
     address = f"{path.resolve().as_uri()}?mode={'rw' if writable else 'ro'}"
     try:
         db = sqlite3.connect(
@@ -85,7 +103,7 @@ def _prepare(db: sqlite3.Connection, writable: bool) -> None:
     fresh = writable and (application, version, tables) == (0, 0, 0)
     if not fresh and application != APPLICATION_ID:
         raise ValueError("it is not the store of an ntru gateway")
-    if not fresh and version != VERSION:
+    if not fresh and version != VERSION and not (writable and version in _MIGRATIONS):
         raise ValueError(f"its schema has version {version}, and this program knows {VERSION}")
     if writable:
         db.execute("PRAGMA journal_mode = WAL")
@@ -95,3 +113,7 @@ def _prepare(db: sqlite3.Connection, writable: bool) -> None:
         db.execute("PRAGMA wal_autocheckpoint = 4000")
     if fresh:
         db.executescript(_TABLES)
+    for step in range(version or 1, VERSION):
+        db.executescript(
+            f"BEGIN IMMEDIATE; {_MIGRATIONS[step]} PRAGMA user_version = {step + 1}; COMMIT;"
+        )

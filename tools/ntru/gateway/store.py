@@ -9,7 +9,7 @@ import re
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -94,9 +94,15 @@ class Store(Reader):
     def set_node(self, node: int, name: str, revoked: bool = False) -> None:
         self._db.execute(
             "INSERT INTO nodes (id, name, revoked) VALUES (?1, ?2, ?3)"
-            " ON CONFLICT (id) DO UPDATE SET name = ?2, revoked = ?3",
+            " ON CONFLICT (id) DO UPDATE SET name = ?2, revoked = ?3, listed = 1",
             (node, name, revoked),
         )
+
+    def unlist_others(self, listed: Container[int]) -> None:
+        """A node that has left the enrolment list keeps its readings."""
+        known = self._db.execute("SELECT id FROM nodes WHERE listed").fetchall()
+        gone = [row for row in known if row[0] not in listed]
+        self._db.executemany("UPDATE nodes SET listed = 0 WHERE id = ?", gone)
 
     def counter(self, node: int, secret: bytes) -> Counter:
         """It outlives the enrolment, so that enrolling a node again admits no replay."""
