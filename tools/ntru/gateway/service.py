@@ -2,24 +2,25 @@
 """What the gateway and the bridge share: a store, its outputs, the live page, and their options."""
 
 import argparse
+import shlex
 import signal
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from ntru import arguments, console
 from ntru.gateway import address, outputs, web
+from ntru.gateway.outputs import marks
 from ntru.gateway.outputs.base import Output
+from ntru.gateway.retention import Retention
+from ntru.gateway.schema import StoreError
 from ntru.gateway.store import Store
 
 _REPORT_SECONDS = 10
-_PRUNE_SECONDS = 1
-_PRUNE_BATCH = 500
-_PRUNE_BATCHES = 40
-_DAY = 86400
+_TEND_SECONDS = 1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +28,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--keep",
         type=arguments.within(float, 0, 36500),
         metavar="DAYS",
-        help="delete older readings once the outputs have them (default: keep all)",
+        help="delete older readings once every output has them (default: keep all)",
+    )
+    parser.add_argument(
+        "--forget-output",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="stop keeping readings for an output of an earlier run; --keep prints its name",
     )
     parser.add_argument(
         "--web",
@@ -53,8 +61,9 @@ class Service:
         self.signal: int | None = None
         self._outputs = sinks
         self._keep_days = keep_days
+        self._retention = Retention(store, keep_days)
         self._report_at = time.monotonic() + _REPORT_SECONDS
-        self._prune_at = 0.0
+        self._tend_at = 0.0
         self._reported = ""
 
     def tell(self, data: Mapping[str, object], text: str) -> None:
@@ -69,9 +78,38 @@ class Service:
         gateway = self.store.gateway_id()
         for output in self._outputs:
             output.start(self.store)
+        if self._keep_days is not None:
+            self._name_absent_outputs()
         facts = {"event": "ready", "gateway": gateway, "store": str(self.store.path), **data}
         page = f"\nthe live page is at {self.url}" if self.url else ""
         self.tell({**facts, "web": self.url}, f"{text}; storing in {self.store.path}{page}")
+
+    def _name_absent_outputs(self) -> None:
+        with self.store.transaction():
+            known = marks.of_outputs(self.store)
+        for name in sorted(known.keys() - {output.name for output in self._outputs}):
+            console.warn(
+                f"--keep deletes nothing that the output {name} lacks, though this run is without"
+                f" it. If it is gone for good, add --forget-output {shlex.quote(name)}"
+            )
+
+    def forget(self, names: list[str]) -> None:
+        """Drop these outputs of earlier runs."""
+        known = marks.of_outputs(self.store)
+        for name in names:
+            if any(name == output.name for output in self._outputs):
+                raise console.UsageError(f"--forget-output: {name} is an output of this run")
+            if name not in known:
+                others = ", ".join(map(shlex.quote, known)) or "none"
+                console.warn(f"there is no output {name} to forget; the store knows {others}")
+            else:
+                marks.forget(self.store, name)
+
+    def close(self) -> None:
+        for output in self._outputs:
+            output.stop()
+        with suppress(StoreError):  # The next start finds the same jumps.
+            self._retention.close()
 
     def stored(self) -> None:
         """Tell the outputs that there may be new readings."""
@@ -81,25 +119,17 @@ class Service:
     def running(self) -> bool:
         """Call it at least once a second. Raises what ended an output for good."""
         for output in self._outputs:
-            if output.failure is not None:
+            # Ctrl-C ends the consumer of a pipe too.
+            if output.failure is not None and self.signal is None:
                 raise output.failure
         now = time.monotonic()
         if now >= self._report_at:
             self._report_at = now + _REPORT_SECONDS
             self.report(if_changed=True)
-        if self._keep_days is not None and now >= self._prune_at:
-            self._prune_at = now + _PRUNE_SECONDS
-            self._prune(time.time() - self._keep_days * _DAY)
+        if now >= self._tend_at:
+            self._tend_at = now + _TEND_SECONDS
+            self._retention.tend()
         return self.signal is None
-
-    def _prune(self, before: float) -> None:
-        with self.store.transaction():
-            # By the stored marks: after a crash, that is where the outputs start again.
-            marks = [output.saved for output in self._outputs]
-            delivered = min(marks, default=self.store.newest())
-            for _ in range(_PRUNE_BATCHES):
-                if self.store.prune(before, delivered, _PRUNE_BATCH) < _PRUNE_BATCH:
-                    break
 
     def report(self, if_changed: bool = False) -> None:
         with self.store.transaction():
@@ -114,21 +144,25 @@ class Service:
         with self.store.transaction():
             newest = self.store.newest()
         self.stored()
-        left, give_up = -1, 0.0
+        reached, give_up = None, 0.0
         stopping = self.signal is not None
-        while behind := sum(max(newest - output.delivered, 0) for output in self._outputs):
-            if behind != left and (left < 0 or not stopping):
-                left, give_up = behind, time.monotonic() + patience
+        while any(each.is_busy(newest) and each.failure is None for each in self._outputs):
+            progress = [output.progress() for output in self._outputs]
+            if progress != reached and (reached is None or not stopping):
+                reached, give_up = progress, time.monotonic() + patience
             if time.monotonic() > give_up or not (self.running() or stopping):
                 break
             time.sleep(0.02)
-        late = [output for output in self._outputs if output.delivered < newest]
-        for output in late:
-            console.warn(
-                f"{output.label} lacks {newest - output.delivered} readings;"
-                " they are stored, and follow at the next start"
-            )
-        return not late
+        self.running()
+        with self.store.transaction():
+            lacking = [marks.lacking(self.store, output.progress()) for output in self._outputs]
+        for output, count in zip(self._outputs, lacking, strict=True):
+            if count:
+                console.warn(
+                    f"{output.label} lacks {count} readings;"
+                    " they are stored, and follow at the next start"
+                )
+        return not any(lacking)
 
     def exit_code(self) -> int:
         return 128 + signal.SIGINT if self.signal == signal.SIGINT else 0
@@ -154,11 +188,16 @@ def started(options: argparse.Namespace, path: Path) -> Iterator[Service]:
     """Opens the store and the page. The outputs wait for `Service.ready()`."""
     sinks = outputs.chosen(options)
     with ExitStack() as stack:
-        service = Service(stack.enter_context(Store(path)), sinks, options.keep)
+        stack.enter_context(console.without_waiting())
+        store = stack.enter_context(Store(path))
+        service = Service(store, sinks, options.keep)
+        with store.transaction():
+            for output in sinks:
+                output.identify(store)
+            service.forget(options.forget_output)
         stack.enter_context(_stopped_by_signals(service))
         if options.web is not None:
             host, port = options.web
             service.url = stack.enter_context(web.serve(path, host, port, options))
-        for output in sinks:
-            stack.callback(output.stop)
+        stack.callback(service.close)
         yield service

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from ntru import console
-from ntru.gateway.outputs import broker, files, formats
+from ntru.gateway.outputs import broker, files, formats, stream
 from ntru.gateway.outputs.base import Output
 
 
@@ -23,7 +23,7 @@ def chosen(options: argparse.Namespace) -> list[Output]:
     if len(set(names)) < len(names):
         raise console.UsageError("--jsonl and --csv name the same file")
     outputs: list[Output] = [
-        files.Stream(form) if name == "-" else files.File(Path(name), form)
+        stream.Stream(form) if name == "-" else files.File(Path(name), form)
         for name, form in wanted
         if name is not None
     ]

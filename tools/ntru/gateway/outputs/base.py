@@ -12,6 +12,9 @@ from ntru.gateway.reader import Reading
 from ntru.gateway.schema import StoreError
 from ntru.gateway.store import Mark, Store
 
+#: Few enough that the gateway, which shares the store and the interpreter, never waits long.
+BATCH = 250
+
 _SAVE_SECONDS = 1.0
 _RETRY_SECONDS = 0.25
 _RETRY_SECONDS_MAX = 8.0
@@ -26,28 +29,40 @@ class Output(ABC):
 
     def __init__(self, name: str, label: str) -> None:
         """`name` finds its mark at the next start. `label` is for messages."""
-        self._name, self.label = name, label
-        #: The id of the last reading that has arrived, and that id as the store has it.
-        self.delivered = self.saved = 0
+        self.name, self.label = name, label
+        #: The id of the last reading that has arrived.
+        self.delivered = 0
         #: What ended it for good.
         self.failure: Exception | None = None
         self._news, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name=label, daemon=True)
+        self._saved: Mark | None = None
         self._save_at = 0.0
         self._trouble = ""
         self._retry = _RETRY_SECONDS
 
     @abstractmethod
     def _begin(self, place: Any) -> None:
-        """Before the thread starts, with what `_secure()` last returned. An error is final."""
+        """Before the thread starts, with the place of its last mark. An error is final."""
 
     @abstractmethod
     def _step(self) -> None:
         """Deliver a few readings, or wait for some. After an OSError it is tried again."""
 
-    def _secure(self) -> Any:
-        """Make sure of all up to `delivered`, and return what else the mark should hold."""
-        return None
+    @abstractmethod
+    def _secure(self) -> Mark:
+        """Make sure of what has been delivered, and return where a restart should go on."""
+
+    def identify(self, store: Store) -> None:  # noqa: B027
+        """Settle `name`, and take over a mark that it has under another. In a transaction."""
+
+    def progress(self) -> Mark:
+        """What has arrived so far."""
+        return Mark(self.delivered)
+
+    def is_busy(self, newest: int) -> bool:
+        """Whether waiting may bring it further."""
+        return self.delivered < newest
 
     def _disconnect(self) -> None:  # noqa: B027
         """After trouble, and at the end."""
@@ -55,9 +70,10 @@ class Output(ABC):
     def start(self, store: Store) -> None:
         self._store = store
         with store.transaction():
-            mark = store.mark(self._name) or Mark(0)
-        self.delivered = self.saved = mark.reading or 0
+            mark = store.mark(self.name) or Mark(0)
+        self.delivered = mark.reading or 0
         self._begin(mark.place)
+        self._save()  # From here on the store keeps its readings.
         self._thread.start()
 
     def wake(self) -> None:
@@ -79,10 +95,10 @@ class Output(ABC):
         self._news.wait(seconds)
 
     def _save(self) -> None:
-        mark = Mark(self.delivered, self._secure())
+        progress, mark = self.progress(), self._secure()
         with self._store.transaction():
-            self._store.set_mark(self._name, mark)
-        self.saved, self._save_at = self.delivered, time.monotonic() + _SAVE_SECONDS
+            self._store.set_mark(self.name, mark)
+        self._saved, self._save_at = progress, time.monotonic() + _SAVE_SECONDS
 
     def _is_well(self) -> None:
         if self._trouble:
@@ -92,10 +108,10 @@ class Output(ABC):
     def _try(self) -> None:
         try:
             self._step()
-            if self.delivered != self.saved and time.monotonic() >= self._save_at:
+            if time.monotonic() >= self._save_at and self.progress() != self._saved:
                 self._save()
         except OSError as error:
-            if isinstance(error, StoreError) or self.takes_stdout:
+            if isinstance(error, StoreError):
                 raise
             self._disconnect()
             if (trouble := str(error)) != self._trouble:

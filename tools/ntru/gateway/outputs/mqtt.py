@@ -14,6 +14,7 @@ from ntru.gateway.outputs import formats
 from ntru.gateway.outputs.base import Output
 from ntru.gateway.outputs.broker import Settings
 from ntru.gateway.outputs.homeassistant import Discovery
+from ntru.gateway.store import Mark
 
 _KEEPALIVE_SECONDS = 30
 _ANSWER_SECONDS = 30
@@ -111,6 +112,9 @@ class Mqtt(Output):
     def _begin(self, place: Any) -> None:
         with self._store.transaction():
             self._gateway = self._store.gateway_id()
+
+    def _secure(self) -> Mark:
+        return self.progress()
 
     def _connect(self) -> _Connection:
         self._connection = _Connection(self._settings, self._gateway)
