@@ -5,10 +5,14 @@
 #include <stddef.h>
 #include <string.h>
 
-/* Each of at most 1,074 steps loses under one part in 10^23, which leaves 17 digits sound. */
-#define WORK_DIGITS 25
-#define MOST_DIGITS 20 /* of a uint64_t */
-#define MOST_PLACES 9  /* after the point, before an exponent reads better */
+/*
+ * Each of at most 1,076 steps loses under one part in 10^46, and none loses anything if the result
+ * has at most SCALED_DIGITS.
+ */
+#define WORK_DIGITS   48
+#define SCALED_DIGITS 19 /* two more than a double needs, and they fit a uint64_t */
+#define MOST_DIGITS   20 /* of a uint64_t */
+#define MOST_PLACES   9  /* after the point, before an exponent reads better */
 
 /* Most significant digit first. The top digit is room for a carry. */
 struct wide {
@@ -43,8 +47,8 @@ static void multiply(struct wide *wide, unsigned int factor)
 	normalise(wide);
 }
 
-/* Rounds significand * 2^power, which is not zero, to `precision` digits. */
-static void convert(struct decimal *number, uint64_t significand, int power, size_t precision)
+/* significand * 2^power, which is not zero. */
+static struct wide widen(uint64_t significand, int power)
 {
 	struct wide wide = {0};
 
@@ -59,18 +63,72 @@ static void convert(struct decimal *number, uint64_t significand, int power, siz
 		multiply(&wide, 5);
 		wide.exponent--;
 	}
+	return wide;
+}
 
-	uint64_t magnitude = 0;
-	int exponent = wide.exponent + (int)(WORK_DIGITS - 1 - precision);
+/* How often 10^exponent goes into a number, and whether nothing is left. */
+struct scaled {
+	uint64_t count;
+	bool exact;
+};
 
-	for (size_t i = 1; i <= precision; i++) {
-		magnitude = 10 * magnitude + wide.digit[i];
+static struct scaled scale(const struct wide *wide, int exponent)
+{
+	struct scaled scaled = {.exact = true};
+
+	for (int i = 0; i < WORK_DIGITS; i++) {
+		if (wide->exponent + (WORK_DIGITS - 1 - i) >= exponent) {
+			scaled.count = 10 * scaled.count + wide->digit[i];
+		} else if (wide->digit[i] != 0) {
+			scaled.exact = false;
+		}
 	}
-	magnitude += wide.digit[precision + 1] >= 5;
-	for (; magnitude % 10 == 0 && exponent != 0; exponent++) {
-		magnitude /= 10;
+	return scaled;
+}
+
+/*
+ * Finds the shortest decimal that rounds to significand * 2^power, and of those the nearest. The
+ * float below is half as far away as the one above if `lopsided`. With `whole`, no digit before
+ * the point is given up.
+ */
+static void shorten(struct decimal *number, uint64_t significand, int power, bool lopsided,
+		    bool whole)
+{
+	struct wide wide = widen(4 * significand + 2, power - 2);
+	int exponent = wide.exponent + (WORK_DIGITS - 1 - SCALED_DIGITS);
+	const struct scaled above = scale(&wide, exponent);
+
+	wide = widen(4 * significand - (lopsided ? 1 : 2), power - 2);
+
+	const struct scaled below = scale(&wide, exponent);
+
+	wide = widen(significand, power);
+
+	const struct scaled value = scale(&wide, exponent);
+	/* What lies halfway between two floats belongs to the even one. */
+	const bool even = significand % 2 == 0;
+	uint64_t least = below.count + !(below.exact && even);
+	uint64_t most = above.count - (above.exact && !even);
+	const bool plain = exponent <= 0;
+	uint64_t step = 1;
+
+	while ((least + 9) / 10 <= most / 10 && !(whole && exponent == 0)) {
+		least = (least + 9) / 10;
+		most /= 10;
+		step *= 10;
+		exponent++;
 	}
-	number->magnitude = magnitude;
+
+	uint64_t nearest = value.count / step;
+	const uint64_t rest = value.count % step;
+
+	nearest += 2 * rest > step || (2 * rest == step && (!value.exact || nearest % 2 != 0));
+	nearest = nearest < least ? least : nearest;
+	nearest = nearest > most ? most : nearest;
+	for (; plain && exponent > 0; exponent--) {
+		nearest *= 10;
+	}
+	number->magnitude = nearest;
 	number->exponent = (int16_t)exponent;
 }
 
@@ -79,8 +137,7 @@ bool decimal_from_float(struct decimal *number, uint64_t bits, unsigned int byte
 	static const struct {
 		uint8_t fraction_bits;
 		uint8_t exponent_bits;
-		uint8_t precision;
-	} formats[] = {{10, 5, 9}, {23, 8, 9}, {52, 11, 17}};
+	} formats[] = {{10, 5}, {23, 8}, {52, 11}};
 	const unsigned int fraction_bits = formats[bytes / 4].fraction_bits;
 	const unsigned int special = (1U << formats[bytes / 4].exponent_bits) - 1;
 	const unsigned int biased = (unsigned int)(bits >> fraction_bits) & special;
@@ -92,9 +149,10 @@ bool decimal_from_float(struct decimal *number, uint64_t bits, unsigned int byte
 	}
 	*number = (struct decimal){.negative = ((bits >> (8 * bytes - 1)) & 1) != 0};
 	if (significand != 0) {
-		convert(number, significand,
-			(int)(biased != 0 ? biased : 1) - (int)(special / 2 + fraction_bits),
-			formats[bytes / 4].precision);
+		const int top = (int)(biased != 0 ? biased : 1) - (int)(special / 2);
+
+		shorten(number, significand, top - (int)fraction_bits,
+			significand == hidden && biased > 1, top < 32);
 	}
 	return true;
 }

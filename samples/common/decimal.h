@@ -18,8 +18,10 @@ struct decimal {
 };
 
 /*
- * Converts the bits of an IEEE 754 number of 2, 4 or 8 bytes, with enough digits to read back as
- * the same number at that width. Returns false for NaN and the infinities.
+ * Converts the bits of an IEEE 754 number of 2, 4 or 8 bytes to the shortest decimal that reads
+ * back as the same number at that width. A whole number below 2^32 stays exact: it may be a count
+ * or a time, which encoders put in the narrowest float that holds it. Returns false for NaN and the
+ * infinities.
  */
 bool decimal_from_float(struct decimal *number, uint64_t bits, unsigned int bytes);
 

@@ -13,7 +13,9 @@
 
 /* Buffers that the samples agree on: a payload, and the JSON line that any such payload gives. */
 #define SENML_CBOR_MAX 256
-#define SENML_JSON_MAX (9 * SENML_CBOR_MAX + 32)
+#define SENML_JSON_MAX SENML_JSON_SIZE(SENML_CBOR_MAX)
+
+#define SENML_JSON_SIZE(cbor_len) (10 * (cbor_len) + 64)
 
 #define SENML_AGE_UNKNOWN UINT32_MAX
 
@@ -51,10 +53,24 @@ int senml_encode(const struct senml_reading *reading, uint8_t *cbor, size_t cbor
  *
  *   [{"bn":"node-7:","n":"boot","v":1},{"n":"temperature","u":"Cel","v":21.5}]
  *
- * Returns the line's length; -EBADMSG if the pack is not valid SenML or cannot be said in JSON; or
+ * A record that is not valid, or that JSON cannot hold, is left out, as are those that depend on a
+ * base field of that kind. The last record then has the field "original": all of `cbor`, in
+ * base64url.
+ *
+ * Returns the line's length; -EBADMSG if `cbor` is no pack, or none of its records is left; or
  * -ENOBUFS. After a failure the line is empty.
  */
 int senml_to_json(uint32_t node, const uint8_t *cbor, size_t cbor_len, char *json,
 		  size_t json_size);
+
+/*
+ * The line for a payload that senml_to_json() refuses, with its bytes in base64url:
+ *
+ *   [{"bn":"node-7:","payload":"AQID"}]
+ *
+ * Returns the line's length, or -ENOBUFS.
+ */
+int senml_wrap_payload(uint32_t node, const uint8_t *payload, size_t len, char *json,
+		       size_t json_size);
 
 #endif /* SAMPLES_COMMON_SENML_H_ */

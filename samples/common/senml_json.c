@@ -11,19 +11,33 @@
 #include <zcbor_decode.h>
 
 #include "decimal.h"
+#include "senml_items.h"
 #include "senml_labels.h"
 
-#define DEPTH        3   /* pack, record, decimal fraction */
-#define VERSION      10  /* of SenML */
-#define EXPONENT_MAX 280 /* so that any decimal fraction is within the range of a double */
-#define FLOAT16      0xf9
-#define FLOAT64      0xfb
-#define INDEX(label) ((label)-SENML_BASE_SUM)
-#define FLAG(label)  (1U << INDEX(label))
-#define LABEL_COUNT  (INDEX(SENML_DATA_VALUE) + 1)
+#define DEPTH                        1     /* a decimal fraction */
+#define VERSION                      10    /* of SenML */
+#define VERSION_WITH_SECONDARY_UNITS 26    /* RFC 9100 */
+#define KPN_BASE_SUM                 (-16) /* what KPN's and MicroPython's libraries write for -6 */
+#define EXPONENT_MAX                 280 /* so that any decimal fraction is within the range of a double */
+#define INPUT_MAX                    (INT_MAX / 16) /* so that the length of any line fits the result */
+#define FLOAT16                      0xf9
+#define FLOAT64                      0xfb
+#define INDEX(label)                 ((label)-SENML_BASE_SUM)
+#define FLAG(label)                  (UINT32_C(1) << INDEX(label))
+#define LABEL_COUNT                  (INDEX(SENML_DATA_VALUE) + 1)
 #define VALUE_FLAGS                                                                                \
 	(FLAG(SENML_VALUE) | FLAG(SENML_STRING_VALUE) | FLAG(SENML_BOOLEAN_VALUE) |                \
 	 FLAG(SENML_DATA_VALUE))
+#define KNOWN_FLAGS (FLAG(EXTENSION) - 1)
+#define BASE_FLAGS  (FLAG(SENML_NAME) - 1)
+/* Fields that SenML does not define: one to pass over, and two that change a record's meaning. */
+#define EXTENSION    (SENML_DATA_VALUE + 1)
+#define UNKNOWN      (SENML_DATA_VALUE + 2)
+#define UNKNOWN_BASE (SENML_DATA_VALUE + 3)
+
+static const char labels[LABEL_COUNT][5] = {
+	"bs", "bv", "bu", "bt", "bn", "bver", "n", "u", "v", "vs", "vb", "s", "t", "ut", "vd",
+};
 
 /* Counts what does not fit, so that only the end needs to check. */
 struct line {
@@ -144,17 +158,13 @@ static bool copy_name(zcbor_state_t *state, struct line *line, bool base)
 }
 
 /* As base64url with no padding. */
-static bool copy_data(zcbor_state_t *state, struct line *line)
+static void put_data(struct line *line, struct zcbor_string data)
 {
 	static const char alphabet[] =
 		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-	struct zcbor_string data;
 	uint32_t bits = 0;
 	unsigned int held = 0;
 
-	if (!zcbor_bstr_decode(state, &data)) {
-		return false;
-	}
 	put_char(line, '"');
 	for (size_t i = 0; i < data.len; i++) {
 		bits = bits << 8 | data.value[i];
@@ -166,6 +176,16 @@ static bool copy_data(zcbor_state_t *state, struct line *line)
 		put_char(line, alphabet[(bits << (6 - held)) & 63]);
 	}
 	put_char(line, '"');
+}
+
+static bool copy_data(zcbor_state_t *state, struct line *line)
+{
+	struct zcbor_string data;
+
+	if (!zcbor_bstr_decode(state, &data)) {
+		return false;
+	}
+	put_data(line, data);
 	return true;
 }
 
@@ -217,9 +237,6 @@ static bool read_float(zcbor_state_t *state, struct decimal *number)
 static bool read_number(zcbor_state_t *state, struct decimal *number)
 {
 	*number = (struct decimal){0};
-	if (state->payload >= state->payload_end) {
-		return false;
-	}
 	if (*state->payload >= FLOAT16 && *state->payload <= FLOAT64) {
 		return read_float(state, number);
 	}
@@ -229,8 +246,11 @@ static bool read_number(zcbor_state_t *state, struct decimal *number)
 	return read_integer(state, number);
 }
 
-static bool copy_value(zcbor_state_t *state, struct line *line, int label)
+static bool copy_value(struct zcbor_string item, struct line *line, int label)
 {
+	ZCBOR_STATE_D(state, DEPTH, item.value, item.len, 1, 0);
+	state->constant_state->enforce_canonical = false;
+
 	struct decimal number = {0};
 	bool truth = false;
 	bool valid = false;
@@ -251,7 +271,8 @@ static bool copy_value(zcbor_state_t *state, struct line *line, int label)
 		return valid;
 	case SENML_BASE_VERSION:
 		valid = zcbor_uint64_decode(state, &number.magnitude) && number.magnitude != 0 &&
-			number.magnitude <= VERSION;
+			(number.magnitude <= VERSION ||
+			 number.magnitude == VERSION_WITH_SECONDARY_UNITS);
 		break;
 	default:
 		valid = read_number(state, &number);
@@ -265,119 +286,182 @@ static bool copy_value(zcbor_state_t *state, struct line *line, int label)
 
 /*
  * RFC 8428, section 4.4: a field that we do not know is ignored, unless its name ends in an
- * underscore. Only a plain value is stepped over, so that nesting cannot eat the stack.
+ * underscore. Some encoders use the labels of JSON in CBOR too.
  */
-static bool skip_extension(zcbor_state_t *state, const struct zcbor_string *name)
+static int text_label(struct zcbor_string text)
 {
-	struct zcbor_string string;
-	struct decimal number;
-	bool truth = false;
+	for (int label = SENML_BASE_SUM; label <= SENML_DATA_VALUE; label++) {
+		const char *known = labels[INDEX(label)];
 
-	if (name->len == 0 || name->value[name->len - 1] == '_') {
-		return false;
+		if (text.len == strlen(known) && memcmp(text.value, known, text.len) == 0) {
+			return label;
+		}
 	}
-	return zcbor_tstr_decode(state, &string) || zcbor_bstr_decode(state, &string) ||
-	       zcbor_bool_decode(state, &truth) || read_number(state, &number);
+	if (text.len == 0 || text.value[text.len - 1] != '_') {
+		return EXTENSION;
+	}
+	return text.value[0] == 'b' ? UNKNOWN_BASE : UNKNOWN;
 }
 
-/* Copies one field. `seen` has the flags of the record's fields so far. */
-static bool copy_field(zcbor_state_t *state, struct line *line, unsigned int *seen)
+static int read_label(struct zcbor_string item)
 {
-	static const char names[LABEL_COUNT][5] = {
-		"bs", "bv", "bu", "bt", "bn", "bver", "n",  "u",
-		"v",  "vs", "vb", "s",  "t",  "ut",   "vd",
-	};
-	struct zcbor_string extension;
+	struct zcbor_string text;
 	int64_t label = 0;
 
-	if (zcbor_tstr_decode(state, &extension)) {
-		return skip_extension(state, &extension);
-	}
-	if (!zcbor_int64_decode(state, &label) || label < SENML_BASE_SUM ||
-	    label > SENML_DATA_VALUE || (*seen & FLAG(label)) != 0) {
-		return false;
-	}
-	if (*seen != 0) {
-		put_char(line, ',');
-	}
-	*seen |= FLAG(label);
-	put_char(line, '"');
-	put(line, names[INDEX(label)]);
-	put(line, "\":");
-	return copy_value(state, line, (int)label);
-}
-
-/* Copies a record's fields, and finds which it has. */
-static bool copy_fields(zcbor_state_t *state, struct line *line, unsigned int *seen)
-{
-	if (!zcbor_map_start_decode(state)) {
-		return false;
-	}
-	while (!zcbor_array_at_end(state)) {
-		if (!copy_field(state, line, seen)) {
-			return false;
-		}
-	}
-
-	const unsigned int values = *seen & VALUE_FLAGS;
-
-	return *seen != 0 && (values & (values - 1)) == 0 && zcbor_map_end_decode(state);
-}
-
-/* Whether the first record has a base name. If it is invalid, the answer does not matter. */
-static bool starts_with_base_name(const uint8_t *cbor, size_t cbor_len)
-{
-	struct line nowhere = {0};
-	unsigned int seen = 0;
-
-	ZCBOR_STATE_D(state, DEPTH, cbor, cbor_len, 1, 0);
+	ZCBOR_STATE_D(state, 0, item.value, item.len, 1, 0);
 	state->constant_state->enforce_canonical = false;
 
-	return zcbor_list_start_decode(state) && copy_fields(state, &nowhere, &seen) &&
-	       (seen & FLAG(SENML_BASE_NAME)) != 0;
+	if (zcbor_tstr_decode(state, &text)) {
+		return text_label(text);
+	}
+	if (!zcbor_int64_decode(state, &label) || label > SENML_DATA_VALUE) {
+		return UNKNOWN;
+	}
+	if (label == KPN_BASE_SUM) {
+		return SENML_BASE_SUM;
+	}
+	return label < SENML_BASE_SUM ? UNKNOWN_BASE : (int)label;
 }
 
-static bool copy_pack(const uint8_t *cbor, size_t cbor_len, struct line *line)
+/* The flags of a record's fields, and of those that cannot be read or come twice. */
+struct fields {
+	uint32_t seen;
+	uint32_t bad;
+};
+
+/* Copies the fields that are `wanted`. It must be known that those are not bad, to use the line. */
+static struct fields copy_fields(struct zcbor_string record, struct line *line, uint32_t wanted)
 {
-	put(line, "[{");
-	if (!starts_with_base_name(cbor, cbor_len)) {
-		put(line, "\"bn\":\"");
-		put_node(line);
-		put(line, "\",");
+	struct fields fields = {0};
+	struct zcbor_string inside;
+	struct zcbor_string key;
+	struct zcbor_string value;
+
+	if (!senml_enter(record, ZCBOR_MAJOR_TYPE_MAP, &inside)) {
+		return (struct fields){FLAG(UNKNOWN), FLAG(UNKNOWN)};
 	}
+	while (senml_next(&inside, &key) && senml_next(&inside, &value)) {
+		const int label = read_label(key);
+		const uint32_t flag = FLAG(label);
 
-	ZCBOR_STATE_D(state, DEPTH, cbor, cbor_len, 1, 0);
-	state->constant_state->enforce_canonical = false;
+		if (label > EXTENSION) {
+			fields.bad |= flag;
+		} else if (label < EXTENSION && (wanted & flag) != 0) {
+			put(line, (fields.seen & wanted & KNOWN_FLAGS) != 0 ? ",\"" : "\"");
+			put(line, labels[INDEX(label)]);
+			put(line, "\":");
+			if (!copy_value(value, line, label) || (fields.seen & flag) != 0) {
+				fields.bad |= flag;
+			}
+		}
+		fields.seen |= flag;
+	}
+	return fields;
+}
 
-	if (!zcbor_list_start_decode(state)) {
+/* Whether a record means what its fields say, while the base fields `spoiled` are unreadable. */
+static bool is_sound(struct fields fields, uint32_t spoiled)
+{
+	const uint32_t values = fields.seen & VALUE_FLAGS;
+
+	if ((fields.seen & FLAG(SENML_UNIT)) != 0) {
+		spoiled &= ~FLAG(SENML_BASE_UNIT);
+	}
+	if ((values & ~FLAG(SENML_VALUE)) != 0 && (fields.seen & FLAG(SENML_SUM)) == 0) {
+		spoiled &= ~(FLAG(SENML_BASE_VALUE) | FLAG(SENML_BASE_SUM));
+	}
+	/* An extension, such as LwM2M's "vlo", may be all the value that a record has. */
+	if ((fields.seen & (VALUE_FLAGS | FLAG(SENML_SUM) | FLAG(EXTENSION))) == FLAG(EXTENSION)) {
 		return false;
 	}
-	for (;;) {
-		unsigned int seen = 0;
+	return (fields.bad & ~BASE_FLAGS) == 0 && spoiled == 0 && (values & (values - 1)) == 0;
+}
 
-		if (!copy_fields(state, line, &seen)) {
+static void put_base_name(struct line *line)
+{
+	put(line, "\"bn\":\"");
+	put_node(line);
+	put(line, "\",");
+}
+
+static bool copy_pack(struct zcbor_string cbor, struct line *line)
+{
+	struct zcbor_string inside;
+	struct zcbor_string record;
+	uint32_t spoiled = 0;
+	bool some = false;
+	bool all = true;
+
+	if (!senml_is_item(cbor) || !senml_enter(cbor, ZCBOR_MAJOR_TYPE_LIST, &inside)) {
+		return false;
+	}
+	while (senml_next(&inside, &record)) {
+		struct line nowhere = {0};
+		const struct fields fields = copy_fields(record, &nowhere, KNOWN_FLAGS);
+
+		if ((fields.bad & FLAG(SENML_BASE_VERSION)) != 0) {
 			return false;
 		}
-		if (zcbor_array_at_end(state)) {
-			put(line, "}]");
-			return zcbor_list_end_decode(state) && state->payload == cbor + cbor_len;
+		spoiled =
+			(spoiled & ~fields.seen) | (fields.bad & (BASE_FLAGS | FLAG(UNKNOWN_BASE)));
+
+		/* The base fields of a record that is left out still hold for those after it. */
+		const bool sound = is_sound(fields, spoiled);
+		const uint32_t kept =
+			fields.seen & ~fields.bad & (sound ? KNOWN_FLAGS : BASE_FLAGS);
+
+		all = all && sound && fields.bad == 0;
+		if (kept == 0) {
+			continue;
 		}
-		put(line, "},{");
+		some = some || sound;
+
+		const bool first = line->len == 0;
+
+		put(line, first ? "[{" : "},{");
+		if (first && (kept & FLAG(SENML_BASE_NAME)) == 0) {
+			put_base_name(line);
+		}
+		copy_fields(record, line, kept);
 	}
+	if (!all) {
+		put(line, ",\"original\":");
+		put_data(line, cbor);
+	}
+	put(line, "}]");
+	return some;
+}
+
+static int finish(const struct line *line, bool valid)
+{
+	int result = valid ? (int)line->len : -EBADMSG;
+
+	if (valid && line->len >= line->size) {
+		result = -ENOBUFS;
+	}
+	if (line->size > 0) {
+		line->text[result < 0 ? 0 : result] = '\0';
+	}
+	return result;
 }
 
 int senml_to_json(uint32_t node, const uint8_t *cbor, size_t cbor_len, char *json, size_t json_size)
 {
 	struct line line = {.text = json, .size = json_size, .node = node};
-	/* No byte of a pack becomes more than 16 of text, so the length fits the result. */
-	int result = cbor_len < INT_MAX / 16 && copy_pack(cbor, cbor_len, &line) ? (int)line.len
-										 : -EBADMSG;
 
-	if (result >= 0 && line.len >= json_size) {
-		result = -ENOBUFS;
-	}
-	if (json_size > 0) {
-		json[result < 0 ? 0 : result] = '\0';
-	}
-	return result;
+	return finish(&line, cbor_len < INPUT_MAX &&
+				     copy_pack((struct zcbor_string){cbor, cbor_len}, &line));
+}
+
+int senml_wrap_payload(uint32_t node, const uint8_t *payload, size_t len, char *json,
+		       size_t json_size)
+{
+	struct line line = {.text = json, .size = len < INPUT_MAX ? json_size : 0, .node = node};
+
+	put(&line, "[{");
+	put_base_name(&line);
+	put(&line, "\"payload\":");
+	put_data(&line, (struct zcbor_string){payload, len});
+	put(&line, "}]");
+	return finish(&line, true);
 }

@@ -93,6 +93,10 @@ TEST(the_densest_pack_fits_the_line)
 		pack[at + 2] = 0x60;
 	}
 	assert_int_equal(convert(pack, sizeof(pack)), 84 * 26 + 1);
+
+	/* With a bad record, the whole pack is in the line too. */
+	pack[sizeof(pack) - 2] = 0x09;
+	assert_int_equal(convert(pack, sizeof(pack)), 83 * 26 + 1 + 14 + 339);
 }
 
 TEST(every_truncation_is_refused)
@@ -120,7 +124,7 @@ TEST(damaged_packs_give_a_printable_line_or_none)
 		}
 		accepted += convert(pack, len - (round % 7 == 0 ? prng_below(&prng, len) : 0)) > 0;
 	}
-	assert_in_range(accepted, 1000, 20000);
+	assert_in_range(accepted, 1000, 25000);
 }
 
 int main(void)

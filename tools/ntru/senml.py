@@ -4,7 +4,7 @@
 import ctypes
 import errno
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from ctypes import POINTER, c_char_p, c_int8, c_int64, c_size_t, c_uint32, c_void_p
 from decimal import Decimal
 from typing import NamedTuple
@@ -51,7 +51,8 @@ class _Reading(ctypes.Structure):
 def _library() -> ctypes.CDLL:
     library = core.library()
     library.senml_encode.argtypes = (c_void_p, c_void_p, c_size_t)
-    library.senml_to_json.argtypes = (c_uint32, c_void_p, c_size_t, c_void_p, c_size_t)
+    for function in (library.senml_to_json, library.senml_wrap_payload):
+        function.argtypes = (c_uint32, c_void_p, c_size_t, c_void_p, c_size_t)
     return library
 
 
@@ -101,9 +102,18 @@ def encode(
     return out.raw[: core.check(length, "encode the reading")]
 
 
-def to_json(node: int, cbor: bytes) -> str:
-    """The line that a gateway prints for this payload from this node."""
-    out = ctypes.create_string_buffer(9 * len(cbor) + 32)  # as SENML_JSON_MAX
-    result = _library().senml_to_json(core.uint32(node, "node id"), cbor, len(cbor), out, len(out))
+def _line(convert: Callable[..., int], node: int, payload: bytes) -> str:
+    out = ctypes.create_string_buffer(10 * len(payload) + 64)  # as SENML_JSON_SIZE()
+    result = convert(core.uint32(node, "node id"), payload, len(payload), out, len(out))
     core.check(result, "read the payload as SenML")
     return out.value.decode("ascii")
+
+
+def to_json(node: int, cbor: bytes) -> str:
+    """The line that a gateway prints for this pack from this node."""
+    return _line(_library().senml_to_json, node, cbor)
+
+
+def wrap_payload(node: int, payload: bytes) -> str:
+    """The line that a gateway prints for a payload that is no pack."""
+    return _line(_library().senml_wrap_payload, node, payload)

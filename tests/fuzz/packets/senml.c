@@ -67,7 +67,8 @@ static bool check_record(const char **at, const char *prefix)
 			assert_true(eat(at, "\""));
 			continue;
 		}
-		assert_true(eat(at, "\"") && eat_all(at, "bdersutv") > 0 && eat(at, "\":"));
+		assert_true(eat(at, "\"original\":") || eat(at, "\"payload\":") ||
+			    (eat(at, "\"") && eat_all(at, "bdersutv") > 0 && eat(at, "\":")));
 		if (eat(at, "\"")) {
 			check_string(at);
 		} else if (!eat(at, "true") && !eat(at, "false")) {
@@ -95,13 +96,15 @@ static void pack(struct input *in)
 {
 	const uint32_t node = take32(in);
 	const uint8_t *cbor = exact_copy(in->bytes, in->len);
-	const size_t size = 9 * in->len + 32; /* as SENML_JSON_MAX */
+	const size_t size = SENML_JSON_SIZE(in->len);
 	char *json = (char *)exact(size);
 	const int len = senml_to_json(node, cbor, in->len, json, size);
 
 	if (len < 0) {
 		assert_int_equal(len, -EBADMSG);
 		assert_string_equal(json, "");
+		assert_true(senml_wrap_payload(node, cbor, in->len, json, size) > 0);
+		check_line(json, node);
 		return;
 	}
 	assert_int_equal(strlen(json), len);

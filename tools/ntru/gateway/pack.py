@@ -1,18 +1,38 @@
 # SPDX-License-Identifier: Apache-2.0
 """Reads a SenML pack in JSON (RFC 8428), as a gateway prints one for each reading."""
 
+import base64
 import json
 import math
 import re
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 Value = bool | int | float | str
+
+#: Ends the name of a record that holds a SenML sum.
+SUM = ":sum"
 
 _NAME = re.compile(r"node-(0|[1-9][0-9]{0,9}):([-./0-9:A-Z_a-z]*)")
 _UINT32_MAX = 0xFFFFFFFF
 #: SenML takes a time from here on as seconds since 1970, and a lower one as relative to now.
 _ABSOLUTE_TIME = 2**28
 _YEAR_9999 = 253_370_764_800
+_BASE = {"bn": "", "bu": None, "bt": 0, "bv": None, "bs": None}
+_REGULAR = frozenset(("n", "u", "v", "vs", "vb", "vd", "s", "t", "ut"))
+#: The units of time in RFC 8428 and RFC 8798.
+_MILLISECONDS = {None: 1000, "s": 1000, "ms": 1, "min": 60_000, "h": 3_600_000}
+#: A unit times seconds, where that has a name which dropping "/s" does not give.
+_TIMES_SECONDS = {
+    "W": "J",
+    "A": "C",
+    "VA": "VAs",
+    "var": "vars",
+    "m/s2": "m/s",
+    "/": "s",
+    "1/s": "count",
+    "Hz": "count",
+}
 
 
 class Record(NamedTuple):
@@ -24,11 +44,15 @@ class Record(NamedTuple):
     #: SenML's time; 0 for that of the reading.
     time: float = 0
 
-    def when(self, reading: float | None) -> float | None:
+    def moment(self, reading: float) -> float:
         """Seconds since 1970, given those of the reading."""
-        if self.time >= _ABSOLUTE_TIME:
-            return on_calendar(self.time)
-        return None if reading is None else on_calendar(reading + self.time)
+        return self.time if self.time >= _ABSOLUTE_TIME else reading + self.time
+
+    def when(self, reading: float | None) -> float | None:
+        """The same, or None if it is unknown or on no calendar."""
+        if reading is None and self.time < _ABSOLUTE_TIME:
+            return None
+        return on_calendar(self.moment(reading or 0))
 
 
 class Pack(NamedTuple):
@@ -36,10 +60,15 @@ class Pack(NamedTuple):
     #: Together they tell a reading from all others of its node. None if either is missing.
     boot: int | None
     seq: int | None
-    #: Seconds from measuring to sending; None if the node does not know.
+    #: Seconds from measuring to sending; None if the node does not know, and 0 without `has_age`.
     age: float | None
     #: All but the three above.
     records: list[Record]
+    has_age: bool = False
+    #: What the node sent, if that was no SenML.
+    payload: bytes | None = None
+    #: What the node sent, if a part of it is missing from `records`.
+    original: bytes | None = None
 
 
 def on_calendar(seconds: float) -> float | None:
@@ -49,19 +78,20 @@ def on_calendar(seconds: float) -> float | None:
 def parse(line: str) -> Pack:
     """Raises ValueError unless `line` is a pack whose names all belong to one node."""
     try:
-        return _resolve(json.loads(line))
+        return _resolve(json.loads(line), line)
     except (TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise ValueError("not a SenML pack") from error
 
 
-def _resolve(pack: Any) -> Pack:
+def _resolve(pack: Any, line: str) -> Pack:
     if type(pack) is not list or not pack:
         raise ValueError("not a SenML pack")
-    base: dict[str, Any] = {"bn": "", "bu": None, "bv": 0, "bs": 0, "bt": 0}
+    payload, original = _bytes(pack[0].get("payload")), _bytes(pack[-1].get("original"))
+    base: dict[str, Any] = _BASE
     nodes = set()
     records = []
     own: dict[str, Record] = {}
-    for fields in pack:
+    for index, fields in enumerate(pack, 1):
         if not base.keys().isdisjoint(fields):
             base = {key: fields.get(key, old) for key, old in base.items()}
         named = _NAME.fullmatch(base["bn"] + fields.get("n", ""))
@@ -69,36 +99,84 @@ def _resolve(pack: Any) -> Pack:
             raise ValueError("a name does not start with node-ID:, or has a forbidden character")
         node, name = named.groups()
         nodes.add(node)
-        unit = fields.get("u", base["bu"])
-        unit = None if unit is None else _text(unit)
-        time = _number(base["bt"] + fields.get("t", 0))
-        if (value := _value(fields, base["bv"])) is not None:
-            if name in ("boot", "seq", "age") and name not in own and _is_own(name, value):
-                own[name] = Record(name, value, unit)
+        if _REGULAR.isdisjoint(fields) and (
+            original or not name or not _stands_alone(fields, pack[index : index + 1])
+        ):
+            continue
+        for record in _records(name, fields, base):
+            if not _is_finite(record):
+                original = original or line.encode()
+            elif name in ("boot", "seq", "age") and name not in own and _is_own(record):
+                own[name] = record
+                if "s" not in fields:
+                    break
             else:
-                records.append(Record(name, value, unit, time))
-        if "s" in fields:
-            records.append(Record(f"{name}:sum", _number(base["bs"] + fields["s"]), unit, time))
+                records.append(record)
     if len(nodes) != 1 or int(node) > _UINT32_MAX:
         raise ValueError("the names are not those of one node")
 
-    age = own.pop("age").value if "age" in own else 0
-    seconds = None if isinstance(age, str) else age
+    has_age = "age" in own
+    age = _seconds(own.pop("age")) if has_age else 0
+    boot = seq = None
     if len(own) == 2:
-        return Pack(int(node), int(own["boot"].value), int(own["seq"].value), seconds, records)
-    return Pack(int(node), None, None, seconds, [*own.values(), *records])
+        boot, seq = int(own["boot"].value), int(own["seq"].value)
+    else:
+        records = [*own.values(), *records]
+    return Pack(int(node), boot, seq, age, records, has_age, payload, original)
 
 
-def _is_own(name: str, value: Value) -> bool:
+def _stands_alone(fields: dict[str, Any], following: list[Any]) -> bool:
+    """Whether a record of base fields alone has a number that no later record can use."""
+    numbers = fields.keys() & {"bv", "bs"}
+    return bool(numbers) and all(numbers <= each.keys() for each in following)
+
+
+def _records(name: str, fields: dict[str, Any], base: dict[str, Any]) -> list[Record]:
+    """The value and the sum of one SenML record (RFC 8428, 4.5)."""
+    unit = fields.get("u", base["bu"])
+    unit = None if unit is None else _text(unit)
+    time = _add(base["bt"], fields["t"]) if "t" in fields else _number(base["bt"])
+    value = _value(fields, base["bv"])
+    records = [] if value is None else [Record(name, value, unit, time)]
+    if "s" in fields or (base["bs"] is not None and not isinstance(value, str | bool)):
+        records.append(
+            Record(name + SUM, _add(base["bs"], fields.get("s", 0)), _summed(unit), time)
+        )
+    return records
+
+
+def _summed(unit: str | None) -> str | None:
+    if not unit:
+        return None
+    return _TIMES_SECONDS.get(unit) or (unit[:-2] if unit.endswith("/s") else f"{unit}*s")
+
+
+def _is_finite(record: Record) -> bool:
+    """A base and a number can add up to more than a float holds."""
+    value = record.value
+    return math.isfinite(record.time) and (type(value) is not float or math.isfinite(value))
+
+
+def _is_own(record: Record) -> bool:
     """Whether it is the samples' record of that name, and not some measurement."""
+    name, value, unit, _ = record
+    if isinstance(value, str | bool):
+        return name == "age" and value == "unknown"
     if name == "age":
-        return value == "unknown" or (not isinstance(value, str | bool) and value >= 0)
-    return type(value) is int and 0 <= value <= _UINT32_MAX
+        return unit in _MILLISECONDS and value >= 0
+    return name in ("boot", "seq") and 0 <= value <= _UINT32_MAX and value % 1 == 0
 
 
-def _value(fields: dict[str, Any], base: float) -> Value | None:
+def _seconds(age: Record) -> float | None:
+    if isinstance(age.value, str):
+        return None
+    scale = _MILLISECONDS[age.unit]
+    return age.value if scale == 1000 else float(age.value) * scale / 1000
+
+
+def _value(fields: dict[str, Any], base: float | None) -> Value | None:
     if "v" in fields:
-        return _number(base + fields["v"])
+        return _add(base, fields["v"])
     if "vs" in fields:
         return _text(fields["vs"])
     if "vd" in fields:
@@ -107,13 +185,32 @@ def _value(fields: dict[str, Any], base: float) -> Value | None:
         if not isinstance(truth := fields["vb"], bool):
             raise ValueError("vb is not a boolean")
         return truth
-    return None
+    # A record may have a sum in place of a value, and then an earlier base value is not for it.
+    if base is None or ("bv" not in fields and ("s" in fields or "bs" in fields)):
+        return None
+    return _number(base)
+
+
+def _add(base: float | None, number: float) -> float:
+    """In decimal, as they were written: 20.1 and 0.1 make 20.2."""
+    if base is None or base == 0:
+        return _number(number)
+    total = Decimal(str(_number(base))) + Decimal(str(_number(number)))
+    whole = type(base) is type(number) is int and abs(total) < 1e27
+    return int(total) if whole else float(total)
 
 
 def _number(number: float) -> float:
     if not math.isfinite(number):
         raise ValueError("a number is not finite")
-    return number
+    return +number
+
+
+def _bytes(text: str | None) -> bytes | None:
+    """From base64url with no padding."""
+    if text is None:
+        return None
+    return base64.b64decode(text + "=" * (-len(text) % 4), b"-_", validate=True)
 
 
 def _text(text: str) -> str:

@@ -3,7 +3,9 @@
 
 import sqlite3
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -27,6 +29,8 @@ class Node(NamedTuple):
     revoked: bool
     #: The gateway key of its last session.
     key_id: str | None
+    #: False once it has been deleted from the enrolment list.
+    listed: bool
 
 
 @dataclass(frozen=True)
@@ -44,14 +48,37 @@ class Reading:
     records: list[pack.Record]
     #: The payload, if it is not SenML.
     payload: bytes | None = None
+    #: The payload, if a part of it is missing from `records`.
+    original: bytes | None = None
+
+    @cached_property
+    def latest(self) -> dict[str, pack.Record]:
+        """The newest record of each series, under its name.
+
+        A name that comes with several units is several series, each called `name[unit]`.
+        """
+        by_name = {record.name: record for record in self.records}
+        if len(by_name) == len(self.records):
+            return by_name
+        now = self.received if self.time is None else self.time
+        series: dict[tuple[str, str | None], pack.Record] = {}
+        for record in self.records:
+            other = series.setdefault((record.name, record.unit), record)
+            if record.moment(now) >= other.moment(now):
+                series[record.name, record.unit] = record
+        units = Counter(name for name, _ in series)
+        return {
+            name if unit is None or units[name] == 1 else f"{name}[{unit}]": record
+            for (name, unit), record in series.items()
+        }
 
     @property
     def values(self) -> dict[str, pack.Value]:
-        return {record.name: record.value for record in self.records}
+        return {key: record.value for key, record in self.latest.items()}
 
     @property
     def units(self) -> dict[str, str]:
-        return {record.name: record.unit for record in self.records if record.unit is not None}
+        return {key: record.unit for key, record in self.latest.items() if record.unit is not None}
 
 
 _NODES = f"SELECT {', '.join(Node._fields)} FROM nodes"
@@ -68,16 +95,32 @@ def _fold(text: str) -> str:
 def _reading(
     number: int, node: int, name: str, received: float, senml: str | None, payload: bytes | None
 ) -> Reading:
-    if senml is None:
-        return Reading(number, node, name, None, None, received, None, [], payload)
-    _, boot, seq, age, records = pack.parse(senml)
-    time = None if age is None else pack.on_calendar(received - age)
-    return Reading(number, node, name, boot, seq, received, time, records)
+    if senml is not None:
+        try:
+            it = pack.parse(senml)
+        except ValueError:
+            payload = senml.encode()  # One such row must not stop whoever reads the rest.
+        else:
+            time = None if it.age is None else pack.on_calendar(received - it.age)
+            if (payload := it.payload) is None:
+                return Reading(
+                    number,
+                    node,
+                    name,
+                    it.boot,
+                    it.seq,
+                    received,
+                    time,
+                    it.records,
+                    None,
+                    it.original,
+                )
+    return Reading(number, node, name, None, None, received, None, [], payload)
 
 
 def _node(row: Any) -> Node:
     node = Node(*row)
-    return node._replace(revoked=bool(node.revoked))
+    return node._replace(revoked=bool(node.revoked), listed=bool(node.listed))
 
 
 class Reader:

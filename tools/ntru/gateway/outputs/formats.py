@@ -35,9 +35,14 @@ def _stamp(seconds: float | None) -> str | None:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
 
 
+def _raw(reading: Reading) -> dict[str, str]:
+    """The bytes that the node sent, where the records do not say all of them."""
+    raw = {"payload": reading.payload, "original": reading.original}
+    return {name: base64.b64encode(data).decode() for name, data in raw.items() if data is not None}
+
+
 def to_json(reading: Reading) -> str:
     """One line of ASCII."""
-    values = reading.values
     fields: dict[str, object] = {
         "id": reading.id,
         "node": reading.node,
@@ -46,16 +51,14 @@ def to_json(reading: Reading) -> str:
         "seq": reading.seq,
         "received": _stamp(reading.received),
         "time": _stamp(reading.time),
-        "values": values,
+        "values": reading.values,
         "units": reading.units,
     }
-    if len(values) < len(reading.records) or any(each.time for each in reading.records):
+    if len({each.name for each in reading.records if not each.time}) < len(reading.records):
         fields["records"] = [
             each._asdict() | {"time": _stamp(each.when(reading.time))} for each in reading.records
         ]
-    if reading.payload is not None:
-        fields["payload"] = base64.b64encode(reading.payload).decode()
-    return _encode(fields)
+    return _encode(fields | _raw(reading))
 
 
 def _json_lines(readings: Iterable[Reading]) -> bytes:
@@ -76,9 +79,8 @@ def _rows(readings: Iterable[Reading]) -> bytes:
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     for reading in readings:
         head = (reading.id, reading.node, _cell(reading.name), reading.boot, reading.seq)
-        records = reading.records or [Record("", "", None)]
-        if reading.payload is not None:
-            records = [Record("payload", base64.b64encode(reading.payload).decode(), None)]
+        raw = [Record(name, text, None) for name, text in _raw(reading).items()]
+        records = reading.records + raw or [Record("", "", None)]
         received = _stamp(reading.received)
         writer.writerows(
             (*head, received, _stamp(each.when(reading.time)), *map(_cell, each[:3]))
