@@ -37,6 +37,8 @@ class PowerModel:
     flash_write_ns_per_byte: int = 0
     flash_erase_us_per_page: int = 0
     flash_source: str = "no source given"
+    idle_nanoamp: int = 0
+    idle_source: str = "no source given"
     sleep_nanoamp: int = 0
     sleep_source: str = "no source given"
 

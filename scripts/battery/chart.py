@@ -12,8 +12,8 @@ from scripts.battery.lifetime import Node
 
 POINTS = 80
 CURVES = (
-    ("sleep alone", ("cryptography", "sending", "flash"), ":"),
-    ("sleep and cryptography", ("sending", "flash"), "--"),
+    ("idle alone", ("cryptography", "sending", "flash"), ":"),
+    ("idle and cryptography", ("sending", "flash"), "--"),
     ("everything but cryptography", ("cryptography",), "-."),
     ("everything", (), "-"),
 )
@@ -29,13 +29,14 @@ def write(path: Path, node: Node, per_day: float, title: str) -> None:
         figure = Figure(figsize=(7, 4.2), layout="constrained")
         axes = figure.subplots()
         for label, without, style in CURVES:
-            axes.loglog(rates, [node.days(rate, without) for rate in rates], style, label=label)
+            axes.semilogx(rates, [node.days(rate, without) for rate in rates], style, label=label)
         days = node.days(per_day)
-        axes.plot(per_day, days, "ko", label=f"{per_day:,g} a day: {days:,.0f} days")
+        axes.plot(per_day, days, "ko", label=f"{per_day:,g} a day: {days:,.1f} days")
         axes.set(title=title, xlabel="reports a day", ylabel="days of life, an estimate")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
             axis.set_minor_formatter("")
+        axes.set_ylim(0, 1.1 * node.days(0))
         axes.grid(which="both", alpha=0.2)
         axes.legend(loc="lower left")
         kind = path.suffix[1:].lower()

@@ -98,6 +98,12 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         help="in place of the model's link: the current while sending, and the bits a second",
     )
     add(
+        "--idle-ua",
+        type=_between(float, 0.001, 10**9),
+        metavar="N",
+        help="in place of the model's: what your node draws between reports, in microamperes",
+    )
+    add(
         "--cycles",
         type=_between(int, 1, 10**12),
         metavar="N",
@@ -129,10 +135,16 @@ def _power_model(options: argparse.Namespace) -> PowerModel:
             link_bytes_per_second=round(bits / 8),
             link_source="from --radio",
         )
+    if options.idle_ua:
+        nanoamp = round(1000 * options.idle_ua)
+        model = dataclasses.replace(model, idle_nanoamp=nanoamp, idle_source="from --idle-ua")
     if not (model.send_microamp and model.link_bytes_per_second):
         raise Refused("the power model needs send-microamp and link-bytes-per-second, or --radio")
-    if not model.sleep_nanoamp:
-        raise Refused("the power model needs sleep-nanoamp")
+    if not model.idle_nanoamp:
+        raise Refused(
+            "the power model needs idle-nanoamp, or --idle-ua: what the node draws between "
+            "reports. That is sleep-nanoamp only if the firmware enters that sleep"
+        )
     return model
 
 
@@ -157,7 +169,7 @@ def show(node: Node, per_day: float, title: str) -> None:
     print(f"{title}, {per_day:,.10g} reports a day: an estimated {days:,.1f} days\n")
     print(f"  {'':12}  {'uJ a report':>12}  {'mJ a day':>12}  {'share':>7}")
     for name, spent in joules.items():
-        each = "" if name == "sleep" else f"{1e6 * spent / per_day:,.1f}"
+        each = "" if name == "idle" else f"{1e6 * spent / per_day:,.1f}"
         print(f"  {name:12}  {each:>12}  {1e3 * spent:12,.1f}  {spent / sum(joules.values()):7.1%}")
 
     computing = ("cryptography",)
@@ -165,7 +177,7 @@ def show(node: Node, per_day: float, title: str) -> None:
     print(
         f"\nComputing the cryptography shortens life by "
         f"{1 - days / node.days(per_day, computing):.1%}, or by "
-        f"{1 - node.days(per_day, idle) / node.days(0):.1%} on a node that otherwise only sleeps."
+        f"{1 - node.days(per_day, idle) / node.days(0):.1%} on a node that is otherwise idle."
     )
     print(
         f"Sending costs {joules['sending'] / joules['cryptography']:,.2f} times as much. At this "
@@ -185,8 +197,8 @@ def show(node: Node, per_day: float, title: str) -> None:
         )
     if report.flash_bytes:
         print(f"flash    {model.flash_microamp / 1e3:g} mA ({model.flash_source})")
-    print(f"asleep   {model.sleep_nanoamp / 1e3:g} uA ({model.sleep_source})")
-    print("Left out: the sensor, waking up, a radio's own protocol, and self-discharge.")
+    print(f"idle     {model.idle_nanoamp / 1e3:,g} uA ({model.idle_source})")
+    print("Left out: the sensor, the console, a radio's own protocol, and self-discharge.")
 
 
 def _run(options: argparse.Namespace) -> None:

@@ -67,20 +67,20 @@ class Node:
         ]
 
     def most_per_day(self) -> float:
-        """The rate at which the node never sleeps."""
+        """The rate at which the node is never idle."""
         busy = sum(each.seconds * count for _, each, count in self._day(REKEY_RECORDS))
         return DAY * REKEY_RECORDS / busy
 
     def joules_a_day(self, per_day: float, without: tuple[str, ...] = ()) -> dict[str, float]:
-        """By activity. The node sleeps for the rest of the day."""
+        """By activity. The node is idle for the rest of the day."""
         joules: dict[str, float] = {}
-        asleep: float = DAY
+        idle: float = DAY
         for name, each, count in self._day(per_day):
             if name not in without:
                 spent = self.model.joules(each.microamp, each.seconds * count)
                 joules[name] = joules.get(name, 0) + spent
-                asleep -= each.seconds * count
-        return joules | {"sleep": self.model.joules(self.model.sleep_nanoamp / 1000, asleep)}
+                idle -= each.seconds * count
+        return joules | {"idle": self.model.joules(self.model.idle_nanoamp / 1000, idle)}
 
     def days(self, per_day: float, without: tuple[str, ...] = ()) -> float:
         stored = self.model.joules(self.milliamp_hours * 1000, 3600)

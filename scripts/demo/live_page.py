@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
 """`./run demo --web`: nodes in Renode join `ntru gateway`, and its live page shows them."""
 
-import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from bench import power_model
 from bench.gateway import processes
 from scripts import process
 from scripts.demo import in_renode, live_nodes
@@ -17,6 +17,8 @@ from scripts.env import say
 
 NODES = {1: "Greenhouse", 2: "Cold room", 3: "Roof"}
 SECONDS = 3600
+#: Seconds between readings: short enough to watch.
+INTERVAL = 10
 #: The first command may have to build the C core.
 TIMEOUT = 300
 
@@ -38,9 +40,8 @@ def run_in_renode(
     folder: Path, env: dict[str, str], readings: Sequence[Reading], port: int
 ) -> Iterator[tuple[str, Callable[[], bool]]]:
     """Yields the page's address, and a function that tells whether the nodes still run."""
-    build, fleet = in_renode.build("sensor_node", env, False), folder / "fleet"
-    config = (build / ".config").read_text()
-    interval = int(re.findall(r"CONFIG_SENSOR_NODE_INTERVAL_MS=(\d+)", config)[0]) / 1000
+    pace = [f"-DCONFIG_SENSOR_NODE_INTERVAL_MS={1000 * INTERVAL}"]
+    build, fleet = in_renode.build("sensor_node", env, False, options=pace), folder / "fleet"
     (folder / "node.elf").symlink_to(build / "zephyr.elf")
 
     say(f"Provisioning {len(NODES)} nodes from a CSV file")
@@ -48,17 +49,19 @@ def run_in_renode(
     (folder / "devices.csv").write_text(f"id,name\n{rows}")
     _ntru("provision", fleet, "--csv", folder / "devices.csv", "--build", build.parent)
 
-    say(f"Booting them in Renode; each sends a reading every {interval:g} s")
+    say(f"Booting them in Renode; each sends a reading every {INTERVAL} s")
     links = {node: folder / f"link-{node}" for node in NODES}
     with ExitStack() as stack:
         nodes = []
         for index, (node, link) in enumerate(links.items()):
             first = index * len(readings) // len(NODES)
             own = [*readings[first:], *readings[:first]]
-            script = live_nodes.script(node, own, interval, round(SECONDS / interval))
+            script = live_nodes.script(node, own, INTERVAL, SECONDS // INTERVAL)
             nodes.append(stack.enter_context(live_nodes.running(folder, env, script, link)))
         serial = [f"--serial={link}" for link in links.values()]
-        gateway = stack.enter_context(processes.ntru("gateway", fleet, *serial, f"--web={port}"))
+        idle = power_model.load(live_nodes.BOARD).idle_nanoamp / 1000
+        page = (f"--web={port}", f"--sleep-ua={idle}")
+        gateway = stack.enter_context(processes.ntru("gateway", fleet, *serial, *page))
         (folder / "go").touch()
         yield gateway.ready["web"], lambda: _serves(gateway) and all(runs() for runs in nodes)
 

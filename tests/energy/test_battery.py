@@ -28,7 +28,8 @@ MODEL = """\
 		flash-microamp = <4000>;
 		flash-write-ns-per-byte = <1000000>;
 		flash-erase-us-per-page = <2048000>;
-		sleep-nanoamp = <10000>;
+		idle-nanoamp = <10000>;
+		sleep-nanoamp = <10>;
 	};
 };
 """
@@ -63,10 +64,10 @@ def figure(pattern, output):
 def test_a_day_in_round_numbers(saved):
     # A second of computing, half a second of sending, and half a second of flash.
     node = Node(power_model.load(saved()), Report(1_000_000, "", 500, 250), 100)
-    asleep = 2 * 10e-6 * (86_400 - 200)
-    expected = {"cryptography": 0.2, "sending": 1.0, "flash": 0.4, "sleep": asleep}
+    idle = 2 * 10e-6 * (86_400 - 200)
+    expected = {"cryptography": 0.2, "sending": 1.0, "flash": 0.4, "idle": idle}
     assert node.joules_a_day(100) == pytest.approx(expected)
-    assert node.days(100) == pytest.approx(720 / (1.6 + asleep))
+    assert node.days(100) == pytest.approx(720 / (1.6 + idle))
     assert node.days(0) == pytest.approx(100e-3 / 10e-6 / 24)
     assert node.most_per_day() == pytest.approx(43_200)
     assert node.break_even_bits_per_second() == pytest.approx(40_000)
@@ -102,8 +103,22 @@ def test_raw_takes_its_cycles_from_the_benchmark(run):
     assert figure(r"cycles +([\d,]+) \(model", output) == cycles
 
     awake = 100 * (cycles / 48e6 + 610 / 11520)
-    days = 1000 * 3600 / (13 * awake + 0.005 * (86_400 - awake))
+    days = 1000 * 3600 / (13 * awake + 3 * (86_400 - awake))
     assert figure(r"an estimated ([\d,.]+) days", output) == pytest.approx(days, abs=0.06)
+
+
+@pytest.mark.parametrize(("core", "milliamp"), [("cortex-m0", 3), ("cortex-m4", 0.5)])
+def test_the_samples_last_no_longer_than_their_idle_current_allows(run, core, milliamp):
+    days = figure(r"an estimated ([\d,.]+) days", run("--core", core)[1])
+    assert 0.95 < days / (225 / milliamp / 24) < 1
+
+
+def test_a_sleep_that_the_firmware_may_not_take_gives_no_figure(run, saved):
+    own = ["--mode", "raw", "--power-model", saved(MODEL.replace("idle-nanoamp = <10000>;", ""))]
+    status, output = run(*own)
+    assert (status, "days" in output, "needs idle-nanoamp" in output) == (1, False, True)
+    output = run(*own, "--idle-ua", 25, "--per-day", 0.001)[1]
+    assert figure(r"an estimated ([\d,.]+) days", output) == 375
 
 
 @pytest.mark.parametrize("core", ["cortex-m0", "cortex-m4"])
@@ -123,7 +138,7 @@ def test_figures_of_your_own_and_the_plot(run, saved, tmp_path):
     assert figure(r"sending +([\d,.]+)", output) == 10_000
     days = figure(r"an estimated ([\d,.]+) days", output)
     words = "".join(ElementTree.parse(tmp_path / "life.svg").getroot().itertext())
-    assert f"100 a day: {days:,.0f} days" in words
+    assert f"100 a day: {days:,.1f} days" in words
 
 
 @pytest.mark.parametrize(
@@ -160,7 +175,7 @@ def test_a_session_outlasts_sealed_mode(run):
         crates.require(crates.MBEDTLS)
     except Unavailable as error:
         pytest.skip(str(error))
-    output = run("--mode", "session")[1]
+    output = run("--mode", "session", "--idle-ua", 5)[1]
     days = r"an estimated ([\d,.]+) days"
-    assert figure(days, output) > 2 * figure(days, run("--mode", "sealed")[1])
+    assert figure(days, output) > 2 * figure(days, run("--mode", "sealed", "--idle-ua", 5)[1])
     assert figure(r"a handshake of ([\d,]+) cycles", output) > 10**6

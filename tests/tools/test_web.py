@@ -54,11 +54,12 @@ def get(url, path, host=None):
 
 def test_the_projection(store):
     add(store, 1, 0, 1000, joules("estimate", 1), joules("handshake", 0.264))
-    assert battery.project(store.history(1), battery.Battery()).days is None
+    assert battery.project(store.history(1), battery.Battery(sleep_ua=5)).days is None
     add(store, 1, 1, 1060, joules("estimate", 0.0001), joules("transmit", 0.0009))
-    interval, operations, days = battery.project(store.history(1), battery.Battery())
+    assert battery.project(store.history(1), battery.Battery()).days is None
+    interval, operations, days = battery.project(store.history(1), battery.Battery(sleep_ua=5))
     spent = {each.name: each.joules_a_day for each in operations}
-    expected = {"seal": 0.144, "transmit": 1.296, "handshake": 0.264, "sleep": 1.296}
+    expected = {"seal": 0.144, "transmit": 1.296, "handshake": 0.264, "idle": 1.296}
     assert (interval, spent) == (60, pytest.approx(expected))
     assert days == pytest.approx(0.225 * 3600 * 3 / 3)
 
@@ -110,7 +111,7 @@ def test_the_page_shows_a_fleet_and_follows_it(store, page):
     page.on("request", lambda request: asked.append(request.url))
     page.on("pageerror", lambda error: complaints.append(error))
     page.on("console", lambda message: complaints.append(message.text))
-    with web.serve(store.path, "127.0.0.1", 0) as url:
+    with web.serve(store.path, "127.0.0.1", 0, argparse.Namespace(sleep_ua=5)) as url:
         page.goto(url)
         expect(page.locator("#empty")).to_have_text("No nodes yet.")
 
@@ -133,7 +134,7 @@ def test_the_page_shows_a_fleet_and_follows_it(store, page):
         expect(page.locator('[data-node="3"]')).to_contain_text("node 3never, revoked")
         expect(page.locator("#totals dd")).to_have_text(["3", "5", "1 (17%)", "7"])
         expect(page.locator("#causes")).to_have_text("Rejects: replayed 2 · unknown node 5")
-        energy = ["seal100 µJ144 mJ", "transmit900 µJ1.3 J", "sleep\N{EN DASH}1.3 J"]
+        energy = ["seal100 µJ144 mJ", "transmit900 µJ1.3 J", "idle\N{EN DASH}1.3 J"]
         expect(page.locator("#energy tr:has(td)")).to_have_text(energy)
         points = page.locator(".chart polyline").get_attribute("points")
         assert points == "52.0,150.0 212.0,10.0 532.0,73.0"

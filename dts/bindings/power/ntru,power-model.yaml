@@ -77,9 +77,19 @@ properties:
     type: string
     description: Where the three figures of the flash come from.
 
+  idle-nanoamp:
+    type: int
+    description: |
+      The current between readings, as the firmware runs: with the clocks and receivers that it
+      leaves on. Battery life is worked out from this one.
+
+  idle-source:
+    type: string
+    description: Where idle-nanoamp comes from.
+
   sleep-nanoamp:
     type: int
-    description: The current in the deepest sleep that keeps RAM.
+    description: The current in the deepest sleep that keeps RAM, for firmware that enters it.
 
   sleep-source:
     type: string

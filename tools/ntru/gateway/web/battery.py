@@ -20,16 +20,17 @@ _RENAMED = {"estimate": "seal"}
 
 
 class Battery(NamedTuple):
-    """The defaults are a CR2032, and the sleeping current of the STM32F072's power model."""
+    """The defaults are a CR2032."""
 
     battery_mah: float = 225
     battery_volts: float = 3
-    sleep_ua: float = 5
+    #: Between readings. It decides a battery's life, and no reading tells it.
+    sleep_ua: float | None = None
 
 
 class Operation(NamedTuple):
     name: str
-    #: None for sleep.
+    #: None for the time between readings.
     joules_each: float | None
     #: None until the node's interval is known.
     joules_a_day: float | None
@@ -52,14 +53,18 @@ def _positive(text: str) -> float:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the live page's battery projection")
-    texts = ("a node's capacity, in mAh", "its voltage", "its current asleep, in microamperes")
+    texts = (
+        "a node's capacity, in mAh (default: %(default)s)",
+        "its voltage (default: %(default)s)",
+        "what a node draws between readings, in microamperes; without it no life is shown",
+    )
     for (name, default), text in zip(Battery()._asdict().items(), texts, strict=True):
         group.add_argument(
             f"--{name.replace('_', '-')}",
             type=_positive,
             default=default,
             metavar="N",
-            help=f"{text} (default: %(default)s)",
+            help=text,
         )
 
 
@@ -94,9 +99,9 @@ def project(history: Sequence[Reading], battery: Battery) -> Projection:
         )
         for name, joules in each.items()
     ]
-    operations.append(
-        Operation("sleep", None, battery.sleep_ua * battery.battery_volts * DAY / 1e6)
-    )
+    if battery.sleep_ua is None:
+        return Projection(seconds, operations, None)
+    operations.append(Operation("idle", None, battery.sleep_ua * battery.battery_volts * DAY / 1e6))
     if seconds is None or not each:
         return Projection(seconds, operations, None)
     stored = battery.battery_mah * 3.6 * battery.battery_volts

@@ -77,10 +77,12 @@ function energy(node) {
 }
 
 function projection(node, cell) {
-  const why = node.days === null
+  const why = cell.sleep_ua === null
+    ? "This depends on what the node draws between readings. Give that with --sleep-ua."
+    : node.days === null
     ? "This needs two readings in a row, and a node that reports its energy."
     : `From full: ${cell.battery_mah} mAh at ${cell.battery_volts} V, a reading every ` +
-      `${duration(node.interval)}, and asleep at ${cell.sleep_ua} µA in between. ` +
+      `${duration(node.interval)}, and ${cell.sleep_ua} µA in between. ` +
       "Only the operations listed count, so real life is shorter.";
   const source = node.cost_source ? ` The node's figures come from: ${node.cost_source}.` : "";
   return html(
