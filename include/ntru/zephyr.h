@@ -44,10 +44,11 @@ extern "C" {
 #define NTRU_NEEDS_RANDOM_
 #elif defined(CONFIG_NTRU_RANDOM_IS_PREDICTABLE)
 #define NTRU_NEEDS_RANDOM_                                                                         \
-	__attribute__((error("NTRU: the random generator of this build is predictable (the test "  \
-			     "generator, that of native_sim, or a LiteX PRBS). In a test, set "    \
-			     "CONFIG_NTRU_TEST_RANDOM=y. Otherwise use a true generator, "         \
-			     "CONFIG_NTRU_RANDOM_SEED, or a callback of your own.")))
+	__attribute__((error("NTRU: the random generator of this build is predictable, or is not " \
+			     "known to be a true one. Add an ntru_seed_partition for a "           \
+			     "provisioned seed. If the chip's manual vouches for it, set "         \
+			     "CONFIG_NTRU_TRUST_GENERATOR=y; in a test or on native_sim, set "     \
+			     "CONFIG_NTRU_TEST_RANDOM=y. See docs/boards.md.")))
 #else
 #define NTRU_NEEDS_RANDOM_                                                                         \
 	__attribute__((                                                                            \

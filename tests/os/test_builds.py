@@ -13,6 +13,7 @@ pytestmark = pytest.mark.zephyr
 PROBE = Path(__file__).with_name("probe")
 M0, M4 = "ntru_stm32f072b_disco", "ntru_nrf52840dk"
 NO_SEED = "EXTRA_DTC_OVERLAY_FILE=no_seed.overlay"
+UNKNOWN = "EXTRA_DTC_OVERLAY_FILE=unknown_generator.overlay"
 TEST_GENERATOR = ("CONFIG_NTRU_RANDOM_SYSTEM=y", "CONFIG_TEST_RANDOM_GENERATOR=y")
 
 
@@ -31,6 +32,13 @@ def symbols(folder):
     [
         ("native_sim", (), "is predictable"),
         pytest.param(M0, TEST_GENERATOR, "is predictable", marks=pytest.mark.full),
+        pytest.param(M4, (UNKNOWN,), "not known to be a true one", marks=pytest.mark.full),
+        pytest.param(
+            M4,
+            ("CONFIG_TEST_RANDOM_GENERATOR=y", "CONFIG_TEST_CSPRNG_GENERATOR=y"),
+            "is predictable",
+            marks=pytest.mark.full,
+        ),
         pytest.param(M0, (NO_SEED,), "no source of randomness", marks=pytest.mark.full),
         pytest.param(
             M0,
@@ -44,6 +52,23 @@ def test_no_build_without_trustworthy_randomness(tmp_path, board, options, reaso
     result = build(tmp_path, board, *options)
     assert not result.ok
     assert reason in result.output
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("board", "options", "wanted"),
+    [
+        (M4, (), ("NTRU_RANDOM_SYSTEM", "ENTROPY_NRF5_BIAS_CORRECTION")),
+        ("nucleo_f429zi", (), ("NTRU_RANDOM_SYSTEM",)),
+        (M4, (UNKNOWN, "CONFIG_NTRU_TRUST_GENERATOR=y"), ("NTRU_RANDOM_SYSTEM",)),
+        (M4, (f"{UNKNOWN};seed.overlay",), ("NTRU_RANDOM_SEED", "ENTROPY_HAS_DRIVER", "HWINFO")),
+    ],
+)
+def test_the_source_that_a_board_gets(tmp_path, board, options, wanted):
+    result = build(tmp_path, board, *options)
+    assert result.ok, result.output
+    settings = (tmp_path / "zephyr" / ".config").read_text().splitlines()
+    assert {f"CONFIG_{name}=y" for name in wanted} <= set(settings)
 
 
 @pytest.mark.full

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The chip's generator, as an entropy driver whose nth request fails. */
+/* The chip's generator, as an entropy driver that is biased, gets stuck, or fails. */
 
 #include <string.h>
 
@@ -11,10 +11,14 @@
 
 static uint32_t requests;
 static uint32_t fail_at;
+static bool stuck;
 
 static int get_entropy(const struct device *dev, uint8_t *buffer, uint16_t length)
 {
-	memset(buffer, (int)++requests, length);
+	requests++;
+	for (uint16_t i = 0; i < length; i++) {
+		buffer[i] = 0xF0 | (stuck ? i % 4 : (requests + i / 5) % 16);
+	}
 	return requests == fail_at ? -ETIMEDOUT : 0;
 }
 
@@ -62,12 +66,40 @@ static void fail_each_request(int (*operation)(const struct ntru_ctx *ctx))
 
 ZTEST_SUITE(generator, NULL, NULL, NULL, NULL, NULL);
 
-ZTEST(generator, test_a_request_past_16_bits_is_filled_to_the_end)
+ZTEST(generator, test_a_biased_generator_gives_even_bytes_to_the_end)
+{
+	uint32_t counts[256] = {0};
+
+	requests = fail_at = 0;
+	memset(out, 0, sizeof(out));
+	zassert_ok(ntru_random(NULL, out, sizeof(out)));
+	ARRAY_FOR_EACH(out, i) {
+		counts[out[i]]++;
+	}
+	ARRAY_FOR_EACH(counts, i) {
+		zassert_within(counts[i], sizeof(out) / 256, 80);
+	}
+	zassert_not_equal(memcmp(&out[sizeof(out) - 8], zeros, 8), 0);
+}
+
+ZTEST(generator, test_each_request_draws_anew_and_gets_no_more_than_it_asked_for)
 {
 	requests = fail_at = 0;
-	zassert_ok(ntru_random(NULL, out, sizeof(out)));
-	zassert_equal(out[UINT16_MAX - 1], 1);
-	zassert_equal(out[sizeof(out) - 1], 2);
+	memset(out, 0, sizeof(out));
+	zassert_ok(ntru_random(NULL, &out[0], 33));
+	zassert_ok(ntru_random(NULL, &out[64], 33));
+	zassert_not_equal(memcmp(&out[0], &out[64], 33), 0);
+	zassert_mem_equal(&out[33], zeros, 31);
+}
+
+ZTEST(generator, test_a_stuck_generator_gives_nothing)
+{
+	memset(out, 1, sizeof(out));
+	fail_at = 0;
+	stuck = true;
+	zassert_equal(fill(&(struct ntru_ctx){.random = ntru_random}), -EIO);
+	stuck = false;
+	zassert_mem_equal(out, zeros, sizeof(out));
 }
 
 ZTEST(generator, test_the_nth_request_fails)
