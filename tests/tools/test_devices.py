@@ -17,7 +17,7 @@ SAVED = {
     "semicolons": f"sep=;\nid;name\n7,00;Cold room\n1.001;{NAME}".encode(),
     "title": f"Node,,\n,,\nSite 4,,\n{CLEAN},,\n\nTotal,2\n".encode(),
     "columns": f",Name ,Floor,Node ID,\n,Cold room,1,007,\n,{NAME},2,0x3E9,\n".encode(),
-    "row numbers": f"ID,node_id,name\n1,7,Cold room\n2,1001,{NAME}\n".encode(),
+    "row numbers": f"No,node_id,name\n1,7,Cold room\n2,1001,{NAME}\n".encode(),
     "as text": f'id,name\n\'007,"Cold\nroom"\n="1001",{NAME}\n'.encode(),
     "spaces": f'id, name\n 7 , Cold\N{NO-BREAK SPACE}room \n"1,001", {NAME}\n'.encode(),
     "two pages": f"id,name\n7.0,Cold room\nid,name\n1001,{NAME}\n".encode(),
@@ -42,6 +42,13 @@ def test_another_code_page(tmp_path):
     assert read(tmp_path, data, "cp1251") == ([(1, "Склад")], [])
 
 
+@pytest.mark.parametrize("other", ["Sensor ID", "sensor_id", "SensorId", "Label"])
+def test_a_column_that_might_have_been_meant_is_named(tmp_path, other):
+    sheet = read(tmp_path, f"{other},id,name,Grid\n5,1,a,b".encode())
+    assert sheet.devices == [(1, "a")]
+    assert [f"not {other!r}" in each for each in sheet.warnings] == [True]
+
+
 def test_names_are_optional(tmp_path):
     assert read(tmp_path, b"id\n1\n2") == ([(1, ""), (2, "")], [])
     assert "no names" in read(tmp_path, b"id,room\n1,a").warnings[0]
@@ -54,7 +61,9 @@ def test_names_are_optional(tmp_path):
         ("1,a\n2,b\n", "no row has a heading"),
         ("PK\3\4", "workbook"),
         ("id,name\n", "no device"),
-        ("id,ID\n1,2\n", "two columns"),
+        ("id,ID\n1,2\n", "the columns 'id' and 'ID'"),
+        ("Site 4\nID;Name;Device ID\n1;a;5001\n", "the columns 'ID' and 'Device ID'"),
+        ("Node,node_id\n1,2\n", "the columns 'Node' and 'node_id'"),
         ("id\n1\n\n0x1\n", "line 4: node 1 is already on line 2"),
         ("id,name\n,a\n", "line 2: the id ''"),
         ("id\n-1\n", "not a whole number"),

@@ -6,14 +6,18 @@ import fcntl
 import os
 import pty
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
-from ntru import enrolment, images, keyfiles, link, session
+from ntru import enrolment, images, keyfiles, link, node_files, session
+from ntru import provision as raw
+from ntru.gateway.folder import Folder
 from scripts.env import ROOT
 
 LIST = Path("fleet/enrolment.jsonl")
+NRF = "ntru_nrf52840dk"
 SMALL = ("--set", "ees401ep2")
 
 
@@ -28,7 +32,8 @@ def files():
 
 def flashed(node, board=images.DEFAULT_BOARD):
     found = dict(images.segments(Path(f"fleet/nodes/node-{node}.hex").read_bytes()))
-    parts = {name: found.pop(at) for name, (at, _) in images.BOARDS[board].partitions.items()}
+    places = images.BOARDS[board].partitions
+    parts = {name: found.pop(places[name].address) for name in ("record", "keys")}
     assert not found
     return parts
 
@@ -107,6 +112,81 @@ def test_new_nodes_get_the_newest_key_of_their_set(ntru):
     assert "keys of ees401ep2 and sntrup653: give --set" in provision(ntru, "4,\n").err
 
 
+def test_the_fleet_remembers_each_nodes_firmware_and_says_which(ntru):
+    def run(*options):
+        return ntru("provision", "fleet", "--node", *options)
+
+    run(7, "--board", NRF, *SMALL)
+    os.remove("fleet/nodes/node-7.hex")
+    for node, *more in ((8,), (7, "--renew")):
+        out = run(node, *more).out.decode()
+        assert f"for {NRF} (record at 0x000FC000" in out and "ees401ep2 key" in out
+        assert joins(flashed(node, NRF))
+
+    run(9, "--board", images.DEFAULT_BOARD, "--set", "sntrup653")
+    assert run(7, "--renew").code == run(9, "--renew").code == run(10, *SMALL).code == 0
+    assert joins(flashed(7, NRF)) and joins(flashed(10, NRF))
+    assert joins(flashed(9), "fleet/gateway-sntrup653.key")
+    run(11, "--board", images.DEFAULT_BOARD, *SMALL)
+    assert f"nodes of {NRF} and of {images.DEFAULT_BOARD}: give --board" in run(12, *SMALL).err
+
+
+def test_a_build_is_remembered_after_it_is_gone(ntru):
+    Path("build/zephyr").mkdir(parents=True)
+    settings = "CONFIG_FLASH_BASE_ADDRESS=0x1000000\nCONFIG_NTRU_SET_EES401EP2=y\n"
+    Path("build/zephyr/.config").write_text(settings)
+    Path("build/zephyr/zephyr.dts").write_text(
+        "/dts-v1/;\n/ { ntru_provision_partition: p@400 { reg = < 0x400 0x1000 >; }; };\n"
+    )
+    ntru("provision", "fleet", "--node", 1, "--build", "build")
+    shutil.rmtree("build")
+    facts = provision(ntru, "2,\n").json
+    assert (facts["firmware"], facts["set"]) == ("the build in build", "ees401ep2")
+    assert images.segments(Path("fleet/nodes/node-2.hex").read_bytes())[0][0] == 0x1000400
+
+
+def test_a_folder_that_does_not_say_its_firmware_is_not_guessed_at(ntru):
+    provision(ntru, "1,\n", "--board", NRF, *SMALL)
+    os.remove("fleet/firmware.json")
+    assert provision(ntru, "2,\n").json["firmware"] == NRF  # by the image that waits there
+    os.remove("fleet/firmware.json")
+    shutil.rmtree("fleet/nodes")
+    assert "give --board or --build" in provision(ntru, "3,\n").err
+    assert provision(ntru, "1,renamed\n").code == 0
+    Path("fleet/firmware.json").write_text("[]")
+    assert "firmware.json is damaged" in provision(ntru, "3,\n").err
+
+
+@pytest.mark.parametrize("made_in", ["fleet", "elsewhere"])
+def test_a_retired_key_is_in_no_file(ntru, made_in):
+    provision(ntru, "1,\n", *SMALL)
+    old = keyfiles.read(Path("fleet/gateway.key"))
+    assert sum(old.blob in content for content in files().values()) == 2
+    os.makedirs(made_in, exist_ok=True)
+    ntru("keygen", f"{made_in}/gateway.2.key", *SMALL)
+    os.rename(f"{made_in}/gateway.2.key", "fleet/gateway.2.key")
+    os.remove("fleet/gateway.key")
+    if made_in == "elsewhere":
+        Folder(Path("fleet")).read()
+    assert not [name for name, content in files().items() if old.public().blob in content]
+    assert not [name for name, content in files().items() if old.blob in content]
+    new = keyfiles.read(Path("fleet/gateway.2.key"))
+    assert keyfiles.read(Path("fleet/gateway.pub")).blob == new.public().blob
+
+
+@pytest.mark.parametrize("count", [2, 65])
+def test_a_folder_of_raw_records_is_a_fleet_too(ntru, count):
+    raw.provision("fleet", range(count), "ees401ep2", emulated=False)
+    parts = node_files.read(Path("fleet"), 1).parts
+    served = Folder(Path("fleet")).read()
+    assert provision(ntru, "1,one\n99,\n", "--board", NRF).json["enrolled"] == count + 1
+    assert joins(parts) and joins(flashed(99, NRF))
+    own, nodes = Folder(Path("fleet")).read()
+    assert (own, nodes[0]) == (served[0], served[1][0])
+    with pytest.raises(ValueError, match="has a gateway already"):
+        raw.provision("fleet", force=True)
+
+
 def test_inspect_checks_every_record_of_a_key_store(ntru):
     provision(ntru, "1,\n2,\n", *SMALL)
     image = Path("fleet/gateway.keys.bin")
@@ -123,7 +203,15 @@ def test_a_gateway_whose_private_key_is_elsewhere(ntru):
     ntru("keygen", "theirs", *SMALL)
     ntru("pubkey", "theirs", "-o", "theirs.der")
     provision(ntru, "1,\n", "--gateway-key", "theirs.der")
-    assert sorted(files()) == ["fleet/enrolment.jsonl", "fleet/nodes/node-1.hex"]
+    assert sorted(files()) == [
+        f"fleet/{name}"
+        for name in (
+            "enrolment.jsonl",
+            "enrolment.whole.jsonl",
+            "firmware.json",
+            "nodes/node-1.hex",
+        )
+    ]
     assert joins(flashed(1), "theirs")
     assert "has no gateway.key" in provision(ntru, "2,\n").err
 
@@ -183,18 +271,20 @@ def test_a_port_that_cannot_be_used_is_named(ntru):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda text: "", "is empty"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "line 1: .* upgrade"),
-        (lambda text: text[:-20], "line 2: not JSON"),
+        (lambda text: "", "is cut short"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "line 1: .* upgrade"),
+        (lambda text: text[:-20], "is cut short"),
+        (lambda text: text.replace(",", "", 2), "line 1: not JSON"),
         (lambda text: text.replace("revoked", "revokd"), "no field 'revokd'"),
         (lambda text: text.replace("false", '"no"'), "true or false"),
         (lambda text: text.replace('"secret": "', '"secret": "00'), "32 bytes"),
-        (lambda text: text + text.splitlines()[1], "line 3: node 1 is listed twice"),
+        (lambda text: text + text.splitlines()[1], "line 4: node 1 is listed twice"),
     ],
 )
 def test_a_damaged_list_is_left_alone(ntru, spoil, cause):
     provision(ntru, "1,\n", *SMALL)
     LIST.write_text(spoil(LIST.read_text()))
+    enrolment.copy_of(LIST).unlink()
     before = files()
     assert re.search(cause, provision(ntru, "2,\n").err)
     assert files() == before

@@ -111,7 +111,7 @@ def test_a_node_is_provisioned_over_its_shell_and_joins(ntru, tmp_path, monkeypa
     for sample, build in builds.items():
         Path(f"{sample}.elf").symlink_to(build / "zephyr.elf")
     target = images.from_build(builds["sensor_node"].parent)
-    assert target == (images.BOARDS[live_nodes.BOARD].partitions, "ees743ep1")
+    assert target[:2] == (images.BOARDS[live_nodes.BOARD].partitions, "ees743ep1")
     ntru("provision", "fleet", "--node", 1)
 
     def provision(*options):

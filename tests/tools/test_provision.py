@@ -42,6 +42,14 @@ def test_everything_is_fresh_and_private(tmp_path):
     assert stat.S_IMODE((tmp_path / "a").stat().st_mode) == 0o700
 
 
+def test_only_emulated_nodes_have_a_seed_in_a_file(tmp_path):
+    assert run(tmp_path / "real") == run(tmp_path / "emulated", "--emulated") == 0
+    assert contents(tmp_path / "emulated").keys() - contents(tmp_path / "real").keys() == {
+        "node-1.seed.bin"
+    }
+    assert not any(b"NTRP\1\2" in each for each in contents(tmp_path / "real").values())
+
+
 def test_keys_are_replaced_only_by_force(tmp_path, capsys):
     assert run(tmp_path) == 0
     before = contents(tmp_path)
@@ -130,7 +138,7 @@ def test_a_node_is_added_to_a_gateway_in_service(tmp_path, save):
     (tmp_path / "key.txt").write_bytes(save(text))
     assert run(tmp_path / "new", "--node", 9, "--gateway-key", tmp_path / "key.txt") == 0
     files = contents(tmp_path / "new")
-    assert set(files) == {"node-9.bin", "node-9.seed.bin", "node-9.key.bin", "node-9.enrol.txt"}
+    assert set(files) == {"node-9.bin", "node-9.key.bin", "node-9.enrol.txt"}
     assert files["node-9.bin"][48:-4] == key
     assert len(link.Node(files["node-9.bin"]).send(b"")) == 48 + 552
     *command, secret, public_key = files["node-9.enrol.txt"].decode().split()

@@ -10,11 +10,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-SIZE_MAX = 32 << 20
+from ntru import inputs
+
+SIZE_MAX = 32 * inputs.MB
 ROWS_MAX = 100_000
 NAME_MAX = 128
 
-#: Headings, in lower case and with letters only. Where a sheet has several, the earliest wins.
+#: Headings, in lower case and with letters only. Of several for the name, the earliest wins.
 _ID = ("nodeid", "id", "deviceid", "nodenumber", "node")
 _NAME = ("name", "nodename", "devicename", "label")
 _HEADER_WITHIN = 50  # rows
@@ -62,14 +64,26 @@ def node_name(text: str) -> str:
     return name
 
 
-def _column(cells: list[str], wanted: tuple[str, ...]) -> int | None:
+def _columns(cells: list[str], wanted: tuple[str, ...]) -> list[int]:
     headings = [re.sub(r"[\W_]", "", cell).lower() for cell in cells]
-    for heading in wanted:
-        if headings.count(heading) > 1:
-            raise ValueError(f"two columns are called {cells[headings.index(heading)].strip()!r}")
-        if heading in headings:
-            return headings.index(heading)
-    return None
+    return [at for heading in wanted for at, each in enumerate(headings) if each == heading]
+
+
+def _choose_columns(header: list[str], warnings: list[str]) -> tuple[int, int | None]:
+    """Those of the id and the name. A wrong id cannot be mended once a node is flashed."""
+    ids, names = _columns(header, _ID), _columns(header, _NAME)
+    called = [repr(cell.strip()) for cell in header]
+    if len(ids) > 1:
+        both = " and ".join(called[at] for at in sorted(ids))
+        raise ValueError(f"the columns {both} could each hold the id: rename all but one")
+    for at, cell in enumerate(header):
+        if at != ids[0] and re.search(r"((?i:\bid|_id)|[a-z]I[Dd])\W*$", cell):
+            warnings.append(f"the ids are taken from the column {called[ids[0]]}, not {called[at]}")
+    for at in names[1:]:
+        warnings.append(f"the names are taken from the column {called[names[0]]}, not {called[at]}")
+    if not names and sum(bool(cell.strip()) for cell in header) > 1:
+        warnings.append('no column is called "name", so the nodes get no names')
+    return ids[0], names[0] if names else None
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -91,8 +105,8 @@ def _find_header(text: str) -> tuple[str, int, list[str]]:
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text[:65536], newline=""), delimiter=delimiter)
         for _, cells in zip(range(_HEADER_WITHIN), reader, strict=False):
-            if _column(cells, _ID) is not None:
-                rank = (_column(cells, _NAME) is not None, sum(bool(c.strip()) for c in cells))
+            if _columns(cells, _ID):
+                rank = (bool(_columns(cells, _NAME)), sum(bool(c.strip()) for c in cells))
                 found.append((rank, delimiter, reader.line_num, cells))
     if not found:
         raise ValueError('no row has a heading "id" or "node id". The first row can be: id,name')
@@ -101,12 +115,11 @@ def _find_header(text: str) -> tuple[str, int, list[str]]:
 
 def parse(text: str) -> Sheet:
     delimiter, header_line, header = _find_header(text)
-    id_at, name_at = _column(header, _ID) or 0, _column(header, _NAME)
-    devices, warnings = [], []
+    devices: list[Device] = []
+    warnings: list[str] = []
+    id_at, name_at = _choose_columns(header, warnings)
     width = max(at for at, cell in enumerate(header) if cell.strip()) + 1
     lines: dict[int, int] = {}
-    if name_at is None and sum(bool(cell.strip()) for cell in header) > 1:
-        warnings.append('no column is called "name", so the nodes get no names')
     for line, cells in _rows(text, delimiter):
         if line <= header_line or cells == header:
             continue
@@ -135,11 +148,8 @@ def parse(text: str) -> Sheet:
 
 def read(path: Path, encoding: str | None = None) -> Sheet:
     """Raises OSError, or ValueError with the file's name and the line."""
-    with path.open("rb") as file:
-        data = file.read(SIZE_MAX + 1)
+    data = inputs.read(path, SIZE_MAX)
     try:
-        if len(data) > SIZE_MAX:
-            raise ValueError(f"it is larger than {SIZE_MAX >> 20} MB")
         if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
             raise ValueError("this is a workbook: save its sheet as CSV")
         return parse(data.decode(encoding or json.detect_encoding(data)))

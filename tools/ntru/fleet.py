@@ -1,18 +1,31 @@
 # SPDX-License-Identifier: Apache-2.0
 """A fleet's folder: the gateway's keys, its enrolment list, and an image for each node."""
 
+import os
 import secrets
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ntru import core, enrolment, keyfiles, keys, keystore, records, secretfiles
+from ntru import (
+    enrolment,
+    firmwares,
+    gateway_files,
+    images,
+    inputs,
+    keyfiles,
+    keys,
+    keystore,
+    node_files,
+    records,
+    secretfiles,
+)
 from ntru.devices import Device
 from ntru.enrolment import Enrolment, key_files
+from ntru.images import Target
+from ntru.node_files import ZEPHYR_SEALED, ZEPHYR_SESSIONS
 
 KEY_FILE = "gateway.key"
-#: For a gateway that runs the Zephyr sample, as `./run provision` names them.
-ZEPHYR_SESSIONS, ZEPHYR_SEALED = "gateway.keys.bin", "gateway.bin"
 
 
 def new_node(
@@ -30,17 +43,58 @@ def new_node(
     return Enrolment(device.node, device.name, secret, public_key), parts
 
 
+def is_raw(directory: Path) -> bool:
+    """Whether it is a folder of `./run provision`, whose only keys are in the gateway's images."""
+    listed = directory / enrolment.FILE
+    has_list = listed.exists() or enrolment.copy_of(listed).exists()
+    return not has_list and (directory / ZEPHYR_SEALED).exists()
+
+
+def read_raw(directory: Path) -> tuple[keys.Key, list[Enrolment]]:
+    path = directory / ZEPHYR_SEALED
+    data = inputs.read(path)
+    try:
+        key, enrolled = records.read_gateway(data)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    known = {}
+    if (store := directory / ZEPHYR_SESSIONS).exists():
+        known = keystore.read_gateway_image(inputs.read(store))
+    nodes = []
+    for node, secret in enrolled.items():
+        if (line := node_files.enrol_path(directory, node)).exists():
+            known |= keystore.read_enrol_line(inputs.read(line))
+        nodes.append(Enrolment(node, "", secret, known.get(secret)))
+    return key, nodes
+
+
 class Fleet:
     """Change `nodes`, add images, and then save(). Until then no file changes."""
 
     def __init__(self, directory: Path, batch: secretfiles.Batch) -> None:
         self.directory, self._batch = directory, batch
         self.list = directory / enrolment.FILE
-        listed = enrolment.read(self.list) if self.list.exists() else []
-        self.nodes = {each.node: each for each in listed}
         self._keys = [keyfiles.read_private(path) for path in key_files(directory)]
-        if not self.list.exists() and (directory / ZEPHYR_SEALED).exists():
-            raise ValueError(f"{directory} holds keys of ./run provision: choose another folder")
+        listed: list[Enrolment] = []
+        if self.list.exists():
+            listed = enrolment.mended(self.list).whole()
+        elif is_raw(directory):
+            key, listed = read_raw(directory)
+            if key.fingerprint not in [each.fingerprint for each in self._keys]:
+                self._add_key(key)
+        elif (directory / ZEPHYR_SEALED).exists():
+            copy = enrolment.copy_of(self.list)
+            raise ValueError(f"{self.list} is missing. {copy.name} is its last whole state")
+        self.nodes = {each.node: each for each in listed}
+        self.targets = firmwares.read(directory)
+        self._spent: list[Path] = []
+
+    def _add_key(self, key: keys.Key) -> None:
+        path = self.directory / (f"gateway-{key.set.name}.key" if self._keys else KEY_FILE)
+        self._batch.add(path, keyfiles.encode(key, "pem"))
+        public = keyfiles.encode(key.public(), "pem")
+        self._batch.add(path.with_suffix(".pub"), public, True, secretfiles.PUBLIC)
+        self._keys.append(key)
 
     def own_key(self, set_name: str | None) -> keys.Key:
         """The gateway's newest key of this set, which is made if there is none."""
@@ -55,42 +109,72 @@ class Fleet:
                 f"{self.directory} lists nodes but has no {KEY_FILE}. Put it back, or name "
                 "their gateway with --gateway-key or --gateway-serial"
             )
-        key = keys.generate(wanted or keys.DEFAULT_SET)
-        path = self.directory / (f"gateway-{wanted}.key" if self._keys else KEY_FILE)
-        self._batch.add(path, keyfiles.encode(key, "pem"))
-        public = keyfiles.encode(key.public(), "pem")
-        self._batch.add(path.with_suffix(".pub"), public, True, secretfiles.PUBLIC)
-        self._keys.append(key)
-        return key
+        self._add_key(keys.generate(wanted or keys.DEFAULT_SET))
+        return self._keys[-1]
 
-    def add_image(self, node: int, image: bytes) -> Path:
-        """It may replace that of an enrolled node, but no file that the list does not explain."""
-        path = self.directory / "nodes" / f"node-{node}.hex"
+    def _like(self, node: int) -> list[Target]:
+        return [self.targets[node]] if node in self.targets else list(self.targets.values())
+
+    def set_for(self, node: int) -> str | None:
+        """The set that this node had, or else the one that all others have."""
+        public_key = self.nodes[node].public_key if node in self.nodes else None
+        if its_set := public_key and keys.set_of_public(public_key):
+            return its_set.name
+        names = {target.set_name for target in self._like(node)}
+        return names.pop() if len(names) == 1 else None
+
+    def target_for(self, node: int, set_name: str) -> Target:
+        """The firmware that this node had, or else the one that all others of the set have."""
+        like = self._like(node)
+        like = [target for target in like if target.set_name == set_name] or like
+        distinct = {frozenset(target.partitions.items()): target for target in like}
+        if len(distinct) == 1:
+            return like[-1]
+        if distinct:
+            problem = f"has nodes of {' and of '.join(each.name for each in distinct.values())}"
+        elif self.nodes:
+            problem = "does not say which firmware its nodes run"
+        else:
+            return images.BOARDS[images.DEFAULT_BOARD]
+        raise ValueError(f"{self.directory} {problem}: give --board or --build")
+
+    def drop_files(self, node: int) -> None:
+        """The node's secrets have ended, so save() deletes the files that hold them."""
+        self._spent += [node_files.image_path(self.directory, node)]
+        self._spent += [node_files.enrol_path(self.directory, node)]
+        self._spent += node_files.raw_paths(self.directory, node).values()
+
+    def add_node(self, device: Device, gateway: keys.Key, target: Target) -> Path:
+        """Returns its image, which holds no seed, since a file can be flashed twice.
+
+        That may replace the image of an enrolled node, but no file that the list does not explain.
+        """
+        entry, parts = new_node(device, gateway, target.partitions.keys() - {"seed"})
+        images.check_room(target, parts)
+        path = node_files.image_path(self.directory, device.node)
         secretfiles.make_directory(path.parent)
-        self._batch.add(path, image, force=node in self.nodes)
+        image = images.to_hex(target, images.all_padded(parts))
+        self._batch.add(path, image, force=device.node in self.nodes)
+        if path in self._spent:
+            self._spent.remove(path)
+        self.nodes[device.node] = entry
+        self.targets[device.node] = target._replace(set_name=gateway.set.name)
         return path
-
-    def _zephyr_images(self) -> dict[str, bytes]:
-        if len(self._keys) != 1:
-            return {}
-        key, made = self._keys[0].blob, {}
-        active = [each for each in self.nodes.values() if not each.revoked]
-        if len(active) <= keystore.GATEWAY_NODES:
-            known = {n.node: (n.secret, n.public_key) for n in active if n.public_key}
-            made[ZEPHYR_SESSIONS] = keystore.gateway_image(key, known)
-        if 1 <= len(active) <= core.constant("nodes_max"):
-            made[ZEPHYR_SEALED] = records.gateway(key, {n.node: n.secret for n in active})
-        return made
 
     def save(self) -> list[Path]:
         """Returns the gateway's files. A Zephyr image that the fleet has outgrown is removed."""
-        made = {enrolment.FILE: enrolment.dump(self.nodes.values()), **self._zephyr_images()}
-        for name, content in made.items():
-            self._batch.add(self.directory / name, content, force=True)
-        self._batch.publish()
-        for name in {ZEPHYR_SESSIONS, ZEPHYR_SEALED} - made.keys():
-            (self.directory / name).unlink(missing_ok=True)
-        return [self.directory / name for name in made]
+        listed = enrolment.dump(self.nodes.values())
+        made: dict[str, bytes | None] = {enrolment.FILE: listed}
+        kept = {enrolment.copy_of(self.list).name: listed}
+        if self.targets:
+            kept[firmwares.FILE] = firmwares.dump(self.targets)
+        if self._keys:
+            made |= gateway_files.zephyr_images(self._keys, self.nodes.values())
+        public = gateway_files.public_keys(self.directory, self._keys) if self._keys else {}
+        gateway_files.publish(self.directory, self._batch, {**kept, **made, **public})
+        for path in self._spent:
+            path.unlink(missing_ok=True)
+        return [self.directory / name for name, content in made.items() if content]
 
 
 @contextmanager
@@ -98,3 +182,27 @@ def opened(directory: Path) -> Iterator[Fleet]:
     secretfiles.make_directory(directory)
     with secretfiles.locked(directory), secretfiles.batch(directory) as batch:
         yield Fleet(directory, batch)
+
+
+def follow_keys(directory: Path) -> None:
+    """After a key file has come or gone: bring the files that repeat the keys up to date."""
+    with secretfiles.locked(directory), secretfiles.batch(directory) as batch:
+        own = [keyfiles.read_private(path) for path in key_files(directory)]
+        nodes = enrolment.mended(directory / enrolment.FILE).whole()
+        gateway_files.publish(directory, batch, gateway_files.outdated(directory, own, nodes))
+
+
+@contextmanager
+def claimed(directory: Path, node: int) -> Iterator[node_files.NodeFiles]:
+    """A node's files, for one flashing: no other run gets them, and success deletes them."""
+    first = node_files.read(directory, node).paths[0]
+    with first.open("rb") as held:
+        if not secretfiles.try_lock(held.fileno()):
+            raise ValueError(f"node {node} is being flashed by another run")
+        files = node_files.read(directory, node)
+        yield files
+        with secretfiles.locked(directory):
+            # A --renew in the meantime has put other keys under that name.
+            if first.exists() and os.path.samestat(first.stat(), os.fstat(held.fileno())):
+                for path in files.paths:
+                    path.unlink(missing_ok=True)

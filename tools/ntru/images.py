@@ -3,11 +3,13 @@
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from intelhex import IntelHex, IntelHexError
+
+from ntru import inputs
 
 #: What a node is given, and the label of the partition for each.
 LABELS = {
@@ -19,6 +21,7 @@ LABELS = {
 WRITE_BLOCK = 16
 #: A node's key store has at least this many pages, and a key must fit in one.
 _KEY_PAGES = 3
+_FILE_MAX = 32 * inputs.MB
 
 
 class Partition(NamedTuple):
@@ -31,6 +34,8 @@ class Target(NamedTuple):
     partitions: Mapping[str, Partition]
     #: The firmware's default set, if that is known.
     set_name: str | None = None
+    #: The board, or the build, for messages.
+    name: str = ""
 
 
 DEFAULT_BOARD = "ntru_stm32f072b_disco"
@@ -40,46 +45,86 @@ BOARDS = {
             "record": Partition(0x0801D800, 0x1800),
             "seed": Partition(0x0801F000, 0x1000),
             "keys": Partition(0x08016800, 0x1800),
-        }
+        },
+        name="ntru_stm32f072b_disco",
     ),
     "ntru_nrf52840dk": Target(
-        {"record": Partition(0xFC000, 0x4000), "keys": Partition(0xDD000, 0x3000)}
+        {"record": Partition(0xFC000, 0x4000), "keys": Partition(0xDD000, 0x3000)},
+        name="ntru_nrf52840dk",
     ),
 }
 
 
-def from_build(folder: Path) -> Target:
-    """The partitions and the set of the firmware that west built in `folder`."""
-    if (domains := folder / "domains.yaml").is_file():  # sysbuild
-        folder /= re.findall(r"(?m)^default: *(\S*)|\Z", domains.read_text())[0]
+def summary(target: Target) -> str:
+    places = (f"{name} at 0x{place.address:08X}" for name, place in target.partitions.items())
+    return f"{target.name} ({', '.join(places)})"
+
+
+def _text(path: Path) -> str:
+    return inputs.read(path, _FILE_MAX).decode(errors="replace")
+
+
+def main_image(folder: Path) -> Path:
+    """The folder of the application's own build, which sysbuild puts beside others."""
+    if (domains := folder / "domains.yaml").is_file():
+        return folder / str(re.findall(r"(?m)^default: *(\S*)|\Z", _text(domains))[0])
+    return folder
+
+
+def partitions_of(folder: Path, base: int) -> dict[str, Partition]:
+    """Those of LABELS that the image built in `folder` has, in flash that starts at `base`."""
+    tree, partitions = _text(folder / "zephyr" / "zephyr.dts"), {}
+    for name, label in LABELS.items():
+        if found := re.search(rf"\b{label}: [^{{}};]*\{{[^{{}}]*?\breg = < *(\w+) (\w+) *>", tree):
+            partitions[name] = Partition(base + int(found[1], 0), int(found[2], 0))
+    return partitions
+
+
+def from_build(build: Path) -> Target:
+    """The partitions and the set of the firmware that west built in the folder `build`."""
+    folder = main_image(build)
     if not (folder / "zephyr" / "zephyr.dts").is_file():
         raise ValueError(f"{folder} is not a Zephyr build folder: it has no zephyr/zephyr.dts")
-    tree = (folder / "zephyr" / "zephyr.dts").read_text()
-    config = (folder / "zephyr" / ".config").read_text()
+    config = _text(folder / "zephyr" / ".config")
     base = re.search(r"(?m)^CONFIG_FLASH_BASE_ADDRESS=(\w+)", config)
-    partitions = {}
-    for name, label in LABELS.items():
-        found = re.search(rf"\b{label}: [^{{}};]*\{{[^{{}}]*?\breg = < *(\w+) (\w+) *>", tree)
-        if found and base:
-            partitions[name] = Partition(int(base[1], 0) + int(found[1], 0), int(found[2], 0))
+    partitions = partitions_of(folder, int(base[1], 0)) if base else {}
     if "record" not in partitions:
         raise ValueError(f"the board in {folder} has no {LABELS['record']} in mapped flash")
     chosen = re.search(r"(?m)^CONFIG_NTRU_SET_(\w+)=y", config)
-    return Target(partitions, chosen[1].lower() if chosen else None)
+    return Target(partitions, chosen[1].lower() if chosen else None, f"the build in {build}")
 
 
 def padded(record: bytes) -> bytes:
     return record + b"\xff" * (-len(record) % WRITE_BLOCK)
 
 
-def to_hex(target: Target, parts: Mapping[str, bytes]) -> bytes:
-    image, text = IntelHex(), io.StringIO()
+def all_padded(parts: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {name: padded(record) for name, record in parts.items()}
+
+
+def check_room(target: Target, parts: Mapping[str, bytes]) -> None:
+    """For a node's bare records."""
     for name, record in parts.items():
         if len(record) > target.partitions[name].size // (_KEY_PAGES if name == "keys" else 1):
             raise ValueError(
                 f"the set is too large: {LABELS[name]} cannot take {len(record)} bytes"
             )
-        image.frombytes(padded(record), target.partitions[name].address)
+
+
+def to_hex(target: Target, parts: Mapping[str, bytes], firmware: Sequence[Path] = ()) -> bytes:
+    """With the HEX files `firmware`, if there are any."""
+    image, text = IntelHex(), io.StringIO()
+    for name, content in parts.items():
+        if not 0 < len(content) <= target.partitions[name].size:
+            raise ValueError(f"the record for {LABELS[name]} is empty, or larger than that")
+        image.frombytes(content, target.partitions[name].address)
+    for path in firmware:
+        try:
+            code = IntelHex(io.StringIO(_text(path)))
+            code.start_addr = None
+            image.merge(code)
+        except IntelHexError as error:
+            raise ValueError(f"{path} is not Intel HEX, or overlaps the rest: {error}") from None
     image.write_hex_file(text)
     return text.getvalue().encode()
 

@@ -3,6 +3,7 @@
 
 import base64
 import ctypes
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -61,6 +62,22 @@ def gateway_image(private_key: bytes, nodes: Mapping[int, tuple[bytes, bytes]]) 
     ]
     image = b"".join(page.ljust(_GATEWAY_PAGE, b"\xff") for page in pages)
     return image.ljust(_GATEWAY_PAGES * _GATEWAY_PAGE, b"\xff")
+
+
+def read_gateway_image(image: bytes) -> dict[bytes, bytes]:
+    """The public key of each node in it, by the node's secret."""
+    known = {}
+    for page in (image[at : at + _GATEWAY_PAGE] for at in range(0, len(image), _GATEWAY_PAGE)):
+        if page.startswith(records.MAGIC) and records.describe(page)["kind"] == "enrolment record":
+            content = records.body_of(page)[4:]
+            known[content[: records.SECRET_SIZE]] = content[records.SECRET_SIZE :]
+    return known
+
+
+def read_enrol_line(line: bytes) -> dict[bytes, bytes]:
+    """The same for what enrol_line() made. Empty unless it has a public key."""
+    found = re.search(rb"enrol +\w+ +([0-9a-fA-F]{64}) +(\S+)", line)
+    return {bytes.fromhex(found[1].decode()): base64.b64decode(found[2])} if found else {}
 
 
 def enrol_line(node: int, secret: bytes, public_key: bytes | None) -> bytes:

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Make a fresh gateway key, enrolment secrets and seeds, and write them as records to flash.
+"""Make a fresh gateway key and enrolment secrets, and write them as records to flash.
 
-Every file is secret. Flash each node's .bin files to that one node, once. docs/keys.md tells which
-goes where.
+Every file is secret. `ntru flash` writes a node's files to one chip, with a fresh seed if it needs
+one. docs/keys.md tells which file goes where.
 
 example: ./run provision keys --node 1 2
 """
@@ -16,7 +16,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ntru import cbuild, core, keys, keystore, records, secretfiles
+from ntru import cbuild, core, enrolment, keys, keystore, records, secretfiles
 
 DEFAULT_SET = keys.DEFAULT_SET
 GATEWAY_KEYS = "gateway.keys.bin"
@@ -41,11 +41,13 @@ def provision(
     *,
     device_keys: bool = False,
     gateway_key: Path | None = None,
+    emulated: bool = True,
 ) -> Provisioned:
     """Provision a new gateway and its nodes. Only with `force` does it replace files.
 
     With `device_keys`, each node is to make its own key. With `gateway_key`, a file that holds the
     public key of a gateway in service, only the nodes' files are written, for that key's set.
+    Only `emulated` nodes get their seeds in files, since a file can be flashed twice.
     """
     if not 1 <= len(nodes) <= core.constant("nodes_max"):
         raise ValueError(
@@ -56,10 +58,12 @@ def provision(
         raise ValueError(f"node {commonest} is listed more than once")
 
     directory = Path(directory)
+    if gateway_key is None and (directory / enrolment.FILE).exists():
+        raise ValueError(f"{directory} has a gateway already: add to it with `ntru provision`")
     paths = Provisioned(
         directory / "gateway.bin",
         {node: directory / f"node-{node}.bin" for node in nodes},
-        {node: directory / f"node-{node}.seed.bin" for node in nodes},
+        {node: directory / f"node-{node}.seed.bin" for node in nodes if emulated},
     )
     enrolled = {node: secrets.token_bytes(records.SECRET_SIZE) for node in nodes}
     files: dict[str, bytes] = {}
@@ -73,7 +77,8 @@ def provision(
     known = {}
     for node, secret in enrolled.items():
         files[paths.nodes[node].name] = keystore.node_record(node, secret, public_key)
-        files[paths.seeds[node].name] = records.seed(secrets.token_bytes(records.SECRET_SIZE))
+        if emulated:
+            files[paths.seeds[node].name] = records.seed(secrets.token_bytes(records.SECRET_SIZE))
         node_public_key = None
         if not device_keys:
             node_key = records.private_key(set_name)
@@ -97,6 +102,8 @@ def _node_id(text: str) -> int:
 
 def _report(paths: Provisioned) -> None:
     print(*paths.written, sep="\n")
+    if not paths.seeds:
+        print("A chip with no random generator gets its seed from `ntru flash`.", file=sys.stderr)
     if paths.gateway not in paths.written:
         return
     directory = paths.gateway.parent
@@ -128,6 +135,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         action="store_true",
         help="make no private key for a node: it makes its own at its first boot",
     )
+    parser.add_argument(
+        "--emulated",
+        action="store_true",
+        help="also write each node's seed to a file, for Renode; never for a real chip",
+    )
     gateway = parser.add_mutually_exclusive_group()
     gateway.add_argument(
         "--gateway-key",
@@ -153,6 +165,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             options.force,
             device_keys=options.device_keys,
             gateway_key=options.gateway_key,
+            emulated=options.emulated,
         )
     except FileExistsError as error:
         problem = f"{error.filename} exists. Choose another directory, or replace it with --force"

@@ -82,6 +82,21 @@ def gateway(key: bytes, secrets: Mapping[int, bytes]) -> bytes:
     return out.raw[: core.check(length, "write a gateway record")]
 
 
+def read_gateway(data: bytes) -> tuple[keys.Key, dict[int, bytes]]:
+    """What gateway() was given."""
+    if describe(data)["kind"] != _KINDS[GATEWAY][0]:
+        raise ValueError("this is not a gateway's record")
+    body = body_of(data)
+    first = 4 + int.from_bytes(body[:2], "big")
+    entries = [body[at : at + 4 + SECRET_SIZE] for at in range(first, len(body), 4 + SECRET_SIZE)]
+    return keys.load(body[4:first]), {int.from_bytes(it[:4], "big"): it[4:] for it in entries}
+
+
+def body_of(data: bytes) -> bytes:
+    """Of a record that describe() has accepted."""
+    return data[BODY_AT : BODY_AT + int.from_bytes(data[BODY_AT - 4 : BODY_AT], "big")]
+
+
 def describe(data: bytes) -> dict[str, object]:
     """Check the record that `data` starts with, and tell all but its secrets."""
     kind = data[5] if len(data) > 5 else 0
@@ -93,7 +108,7 @@ def describe(data: bytes) -> dict[str, object]:
     if length < 0 or kind not in _KINDS:
         raise ValueError("the record needs a later version of ntru")
     name, number, key_at = _KINDS[kind]
-    body = data[BODY_AT : BODY_AT + length]
+    body = body_of(data)
     facts: dict[str, object] = {"kind": name}
     if number:
         facts[number] = int.from_bytes(body[:4], "big")

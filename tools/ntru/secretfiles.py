@@ -26,11 +26,22 @@ def _opened(directory: Path) -> Iterator[int]:
 
 
 @contextmanager
-def locked(directory: Path) -> Iterator[None]:
-    """Keep other writers out: two runs at once would mix their keys."""
+def locked(directory: Path, wait: bool = True) -> Iterator[None]:
+    """Keep other writers out: two runs at once would mix their keys.
+
+    Without `wait`, raises BlockingIOError if there is one.
+    """
     with _opened(directory) as descriptor:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         yield
+
+
+def try_lock(descriptor: int) -> bool:
+    """Lock an open file until it is closed, unless another process has."""
+    with suppress(BlockingIOError):
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
 
 
 def make_directory(directory: Path) -> None:
@@ -84,21 +95,36 @@ def clear_abandoned(directory: Path) -> None:
     for staging in directory.glob(f"{_STAGING}*"):
         with suppress(OSError), _opened(staging) as descriptor:
             names = os.listdir(descriptor)  # If there are none, its owner may be about to lock it.
-            if names and all(name.isdigit() for name in names):
+            if names and all(name.removesuffix(".hex").isdigit() for name in names):
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 shutil.rmtree(staging)
 
 
 @contextmanager
-def batch(directory: Path) -> Iterator[Batch]:
-    """For files in or under `directory`. What is not published by the end is deleted."""
+def _staging(directory: Path) -> Iterator[Path]:
     clear_abandoned(directory)
     try:
         staging = tempfile.TemporaryDirectory(prefix=_STAGING, dir=directory)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(directory)) from None
     with staging as name, locked(Path(name)):
-        yield Batch(Path(name))
+        yield Path(name)
+
+
+@contextmanager
+def batch(directory: Path) -> Iterator[Batch]:
+    """For files in or under `directory`. What is not published by the end is deleted."""
+    with _staging(directory) as staging:
+        yield Batch(staging)
+
+
+@contextmanager
+def briefly(directory: Path, image: bytes) -> Iterator[Path]:
+    """A HEX file for another program to read, under `directory`, until the block ends."""
+    with _staging(directory) as staging:
+        (path := staging.absolute() / "0.hex").touch(PRIVATE)
+        path.write_bytes(image)
+        yield path
 
 
 def write(directory: Path, files: Mapping[str, bytes], force: bool = False) -> None:

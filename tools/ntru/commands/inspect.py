@@ -63,7 +63,7 @@ def run(options: argparse.Namespace) -> None:
         data = file.read(_READ_MAX)
     facts: dict[str, object]
     if b'"ntru-enrolment"' in data[:100] and path.is_file():
-        nodes = enrolment.read(path)
+        nodes = enrolment.scan(path).whole()
         revoked = sum(each.revoked for each in nodes)
         facts = {"kind": "enrolment list", "nodes": len(nodes), "revoked": revoked}
     else:

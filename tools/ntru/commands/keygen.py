@@ -2,6 +2,7 @@
 """Make a private key.
 
 The file is for its owner alone, appears whole or not at all, and is replaced only with --force.
+A new gateway*.key in a fleet's folder takes the old key out of the folder's other files.
 
 example:
   ntru keygen me.key --set ees743ep1
@@ -11,7 +12,7 @@ example:
 import argparse
 from pathlib import Path
 
-from ntru import keys
+from ntru import console, enrolment, fleet, keys
 from ntru.commands import _files
 
 
@@ -30,3 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     _files.write_key(keys.generate(options.set), options, _files.STANDARD)
+    folder = options.output.parent
+    if options.output.match(enrolment.KEY_FILES) and (folder / enrolment.FILE).exists():
+        try:
+            fleet.follow_keys(folder)
+        except (OSError, ValueError) as error:
+            console.warn(f"other files in {folder} may still hold the old key: {error}")

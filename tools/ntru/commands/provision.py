@@ -2,8 +2,9 @@
 """Give nodes their keys, and put them on the gateway's enrolment list.
 
 DIR gets the gateway's key and the list, and is what `ntru gateway` takes. Each new node gets
-DIR/nodes/node-ID.hex: flash it once, to one erased chip, beside the firmware, and then delete it.
-Run it again to add nodes or change names. A node that is on the list keeps its keys.
+DIR/nodes/node-ID.hex, which `ntru flash` writes to one erased chip, beside the firmware.
+Run it again to add nodes or change names. A node that is on the list keeps its keys. DIR remembers
+each node's board or build, and its set; a new one starts with ntru_stm32f072b_disco.
 
 The CSV file has a column "id" (decimal or 0x hex), and may have one called "name".
 
@@ -18,7 +19,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ntru import arguments, console, devices, fleet, images, keyfiles, keys, serialshell
-from ntru.commands import _files
+from ntru.commands import _files, _target
 from ntru.devices import Device
 from ntru.serialshell import Shell
 
@@ -39,16 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     group = parser.add_argument_group("where their records go")
     where = group.add_mutually_exclusive_group()
-    where.add_argument(
-        "--board",
-        choices=images.BOARDS,
-        default=images.DEFAULT_BOARD,
-        metavar="NAME",
-        help=f"to files, for the node sample on {' or '.join(images.BOARDS)} (default: the first)",
-    )
-    where.add_argument(
-        "--build", type=Path, metavar="FOLDER", help="to files, for the firmware built there"
-    )
+    _target.add_arguments(where)
     where.add_argument("--serial", metavar="PORT", help="to the --node that runs samples/factory")
     group.add_argument("--erase", action="store_true", help="with --serial: erase what it holds")
 
@@ -128,9 +120,7 @@ def _to_files(
     files = {}
     with console.progress("provisioned", len(new), "nodes") as advance:
         for device in new:
-            entry, parts = fleet.new_node(device, key, target.partitions)
-            files[device.node] = book.add_image(device.node, images.to_hex(target, parts))
-            book.nodes[device.node] = entry
+            files[device.node] = book.add_node(device, key, target)
             advance(1)
     return files
 
@@ -159,6 +149,8 @@ def _sort_out(book: fleet.Fleet, listed: list[Device], options: argparse.Namespa
         if known is None and options.renew and not options.gateway_serial:
             raise console.Failure(f"node {device.node} is not in {book.list}: leave out --renew")
         if known is None or options.renew:
+            if known:
+                book.drop_files(device.node)
             new.append(Device(device.node, name))
         elif options.serial:
             raise console.Failure(f"node {device.node} is enrolled already. --renew ends its keys")
@@ -171,11 +163,12 @@ def _sort_out(book: fleet.Fleet, listed: list[Device], options: argparse.Namespa
 
 def run(options: argparse.Namespace) -> None:
     listed = _devices(options)
-    target = images.from_build(options.build) if options.build else images.BOARDS[options.board]
-    set_name = options.set or target.set_name
+    target = _target.given(options)
+    built_for = target.set_name if target else None
     key = keyfiles.read(options.gateway_key) if options.gateway_key else None
-    if key and options.set and key.set.name != set_name:
-        raise console.Failure(f"{options.gateway_key} is a key of {key.set.name}, not {set_name}")
+    if key and options.set and key.set.name != options.set:
+        problem = f"is a key of {key.set.name}, not {options.set}"
+        raise console.Failure(f"{options.gateway_key} {problem}")
     if options.revoke and not options.directory.is_dir():
         raise console.Failure(f"{options.directory} is not a fleet's folder")
     with ExitStack() as stack:
@@ -187,17 +180,19 @@ def run(options: argparse.Namespace) -> None:
         if options.revoke:
             _revoke(book, listed[0].node, gateway)
             return
+        new, files = _sort_out(book, listed, options), {}
+        first = (new or listed)[0].node
+        built_for = built_for or (None if options.set else book.set_for(first))
+        set_name = options.set or built_for
         if gateway:
             key = serialshell.gateway_key(gateway, set_name)
         key = (key or book.own_key(set_name)).public()
-        if target.set_name not in (None, key.set.name):
-            console.warn(
-                f"the firmware's set is {target.set_name}; it must link {key.set.name} too"
-            )
-        new, files = _sort_out(book, listed, options), {}
+        if built_for not in (None, key.set.name):
+            console.warn(f"the firmware's set is {built_for}; it must link {key.set.name} too")
         if options.serial:
             _over_serial(book, new[0], key, options)
-        else:
+        elif new:
+            target = target or book.target_for(first, key.set.name)
             files = _to_files(book, new, key, target)
         if new and book.nodes[new[0].node].public_key is None:
             console.warn(f"the board has no {images.LABELS['keys']}, so this is for sealed mode")
@@ -208,6 +203,7 @@ def run(options: argparse.Namespace) -> None:
     facts = {
         "set": key.set.name,
         "gateway_fingerprint": key.fingerprint,
+        "firmware": target.name if target and files else None,
         "gateway_files": list(map(str, saved)),
         "added": [
             {"node": node, "name": name, "file": str(files[node]) if files else None}
@@ -218,6 +214,10 @@ def run(options: argparse.Namespace) -> None:
     }
     lines = [f"{files.get(node, f'node {node}')}  {name}".rstrip() for node, name in new[:20]]
     lines += [f"... and {len(new) - 20:,} more"] * (len(new) > 20)
+    if target and files:
+        lines.append(f"for {images.summary(target)}")
+        seed = ", which adds the seed that this chip needs" * ("seed" in target.partitions)
+        lines.append(f"flash each with `ntru flash`{seed}")
     lines.append(
         f"{len(new):,} provisioned, {facts['kept']:,} kept; {facts['enrolled']:,} enrolled in "
         f"{book.list}, for the {key.set.name} key {key.fingerprint[:8]}"
