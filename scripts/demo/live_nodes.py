@@ -25,7 +25,7 @@ WAIT = f'python "import os, time; {_POLL}"'
 # Renode runs in a folder where everything has a plain name, so no path needs quoting.
 _NODE = f"""\
 include @project/boards/ntru/{BOARD}/support/machine.resc
-sysbus LoadHEX @fleet/nodes/node-{{node}}.hex
+sysbus LoadHEX @node-{{node}}.hex
 sysbus LoadELF @node.elf
 runMacro $reset
 include @project/samples/sensor_node/boards/{BOARD}.resc

@@ -48,6 +48,8 @@ def run_in_renode(
     rows = "".join(f"{node},{name}\n" for node, name in NODES.items())
     (folder / "devices.csv").write_text(f"id,name\n{rows}")
     _ntru("provision", fleet, "--csv", folder / "devices.csv", "--build", build.parent)
+    for node in NODES:
+        _ntru("flash", fleet, f"--node={node}", "--", "cp", "{}", folder / f"node-{node}.hex")
 
     say(f"Booting them in Renode; each sends a reading every {INTERVAL} s")
     links = {node: folder / f"link-{node}" for node in NODES}
