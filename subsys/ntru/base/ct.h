@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The constant-time primitives. A mask is all ones for true and zero for false. */
+/*
+ * The constant-time primitives. A mask is all ones for true and zero for false.
+ *
+ * A compiler that can tell that a value is one of two may choose between them with a branch, even
+ * if the result is then hidden from it. So a secret becomes a bit or a mask only here, by a shift
+ * of which it sees neither the operand nor the result.
+ */
 
 #ifndef NTRU_BASE_CT_H_
 #define NTRU_BASE_CT_H_
@@ -8,7 +14,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/compiler.h"
+#include "base/words.h"
 
 /*
  * Marks a value computed from secrets as deliberately public; docs/security.md gives the reason
@@ -21,17 +27,40 @@
 #define ct_declassify(memory, len) ((void)0)
 #endif
 
-/* Hides what the compiler knows about a value, so that it cannot turn a mask into a branch. */
+/* Hides what the compiler knows about a value. It does not protect the code that computed it. */
 NTRU_INLINE uint32_t ct_opaque(uint32_t x)
 {
 	__asm__("" : "+r"(x));
 	return x;
 }
 
+/* GCC takes inline assembly for Thumb-1 to be in the old syntax, and restores its own after it. */
+#if defined(__thumb2__)
+#define CT_SHIFT_(op, x) __asm__(op " %0, %1, #31" : "=r"(x) : "r"(x) : "cc")
+#elif defined(__thumb__)
+#define CT_SHIFT_(op, x) __asm__(".syntax unified\n\t" op " %0, %1, #31" : "=l"(x) : "l"(x) : "cc")
+#endif
+
 /* The mask of x's top bit. */
 NTRU_INLINE uint32_t ct_negative(uint32_t x)
 {
-	return ct_opaque(0U - (x >> 31));
+#ifdef CT_SHIFT_
+	CT_SHIFT_("asrs", x);
+	return x;
+#else
+	return ct_opaque(0U - (ct_opaque(x) >> 31));
+#endif
+}
+
+/* x's top bit, as 0 or 1. */
+NTRU_INLINE uint32_t ct_top_bit(uint32_t x)
+{
+#ifdef CT_SHIFT_
+	CT_SHIFT_("lsrs", x);
+	return x;
+#else
+	return ct_opaque(word_down(ct_opaque(x), 31));
+#endif
 }
 
 /* The mask of a < b, for a and b below 2^31. */
@@ -42,6 +71,7 @@ NTRU_INLINE uint32_t ct_less(uint32_t a, uint32_t b)
 
 NTRU_INLINE uint32_t ct_nonzero(uint32_t x)
 {
+	x = ct_opaque(x);
 	return ct_negative(x | (0U - x));
 }
 
@@ -51,6 +81,7 @@ NTRU_INLINE uint32_t ct_equal(uint32_t a, uint32_t b)
 	return ct_less(a ^ b, 1);
 }
 
+/* The mask must come from the functions here, or be made of theirs with &, | and ~. */
 NTRU_INLINE uint32_t ct_select(uint32_t mask, uint32_t if_set, uint32_t if_clear)
 {
 	return if_clear ^ (mask & (if_set ^ if_clear));
@@ -71,7 +102,7 @@ NTRU_INLINE uint32_t ct_shift_left(uint32_t x, uint32_t count, uint8_t possible)
 	return x;
 #else
 	(void)possible;
-	return x << count;
+	return x << ct_opaque(count);
 #endif
 }
 
@@ -79,19 +110,19 @@ NTRU_INLINE uint32_t ct_shift_left(uint32_t x, uint32_t count, uint8_t possible)
 NTRU_INLINE uint32_t ct_halve_if(uint32_t x, uint32_t bit)
 {
 #ifdef __AVR__
-	return ct_select(0U - ct_opaque(bit), x >> 1, x);
+	return ct_select(ct_opaque(0U - ct_opaque(bit)), x >> 1, x);
 #else
 	return x >> ct_opaque(bit);
 #endif
 }
 
-/* 1 if x is even, else 0. avr-gcc would make a branch of it. */
+/* 1 if x is even, else 0. */
 NTRU_INLINE uint32_t ct_even(uint32_t x)
 {
 #ifdef __AVR__
 	return ct_opaque(~x) & 1;
 #else
-	return ~x & 1;
+	return ct_opaque(1) & ~x;
 #endif
 }
 

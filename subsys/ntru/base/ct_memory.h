@@ -10,10 +10,17 @@
 
 #include "base/ct.h"
 
-/* The mask of a == b, for a and b below 2^15, in a form that compilers vectorise. */
+/*
+ * The mask of a == b, for a and b below 2^15, in a form that compilers vectorise. They do not know
+ * what is subtracted, so it is no comparison to them. A Cortex-M has no vectors to gain.
+ */
 NTRU_INLINE uint16_t ct_equal_half(uint16_t a, uint16_t b, uint16_t opaque_one)
 {
+#ifdef CT_SHIFT_
+	return (uint16_t)ct_less((uint32_t)(a ^ b), opaque_one);
+#else
 	return (uint16_t)(0U - ((uint16_t)((uint16_t)(a ^ b) - opaque_one) >> 15));
+#endif
 }
 
 NTRU_INLINE void ct_store_half(ntru_half *array, size_t len, uint32_t index, uint32_t value)

@@ -2,21 +2,8 @@
 
 #include "base/wipe.h"
 
+#include "base/stack.h"
 #include "base/words.h"
-
-/*
- * At least as deep as any call below a public function goes; tests/timing checks that on Cortex-M.
- * It counts towards the stack that an operation needs, so it is no deeper there than it must be.
- */
-#if UINTPTR_MAX > UINT32_MAX
-#define STACK_BYTES 2048
-#elif !defined(CONFIG_NTRU_HASH_BUILTIN)
-#define STACK_BYTES 1024
-#elif defined(CONFIG_NTRU_PROFILE_SMALL) && defined(__OPTIMIZE_SIZE__) && defined(CONFIG_NTRU_ASM)
-#define STACK_BYTES 312
-#else
-#define STACK_BYTES 576
-#endif
 
 /* What key generation needs besides. The C hash leaves its state below a key derivation's. */
 #ifdef CONFIG_NTRU_ASM
@@ -47,17 +34,24 @@ void ntru_wipe(void *memory, size_t len)
 	}
 }
 
+#ifdef STACK_WIPE_IS_EXACT
+
+STACK_WIPE(ntru_wipe_stack, STACK_CORE)
+STACK_WIPE(ntru_wipe_keygen_stack, STACK_CORE + KEYGEN_BYTES + 32)
+
+#else
+
 NTRU_NOINLINE void ntru_wipe_stack(void)
 {
-	uint32_t below[STACK_BYTES / 4];
+	uint32_t below[STACK_CORE / 4];
 
 #ifdef CONFIG_NTRU_PROFILE_SMALL
 	/* A call would go deeper still. */
-	for (volatile uint32_t *at = below; at != below + STACK_BYTES / 4; at++) {
+	for (volatile uint32_t *at = below; at != below + STACK_CORE / 4; at++) {
 		*at = 0;
 	}
 #else
-	ntru_blocks_zero(below, STACK_BYTES / 32);
+	ntru_blocks_zero(below, STACK_CORE / 32);
 #endif
 }
 
@@ -68,3 +62,5 @@ NTRU_NOINLINE void ntru_wipe_keygen_stack(void)
 	ntru_wipe_stack();
 	ntru_blocks_zero(between, KEYGEN_BYTES / 32);
 }
+
+#endif

@@ -2,7 +2,7 @@
 
 #include "link/scrub.h"
 
-#include "base/compiler.h"
+#include "base/stack.h"
 #include "base/wipe.h"
 
 /*
@@ -10,7 +10,7 @@
  * Poly1305 goes deepest when its narrow multiplications are inlined. tests/timing/test_symmetric.py
  * checks that it is enough.
  */
-#if defined(MBEDTLS_NO_64BIT_MULTIPLICATION) && !defined(__OPTIMIZE_SIZE__)
+#if defined(MBEDTLS_NO_64BIT_MULTIPLICATION) && (!defined(__OPTIMIZE_SIZE__) || defined(__clang__))
 #ifdef CONFIG_NTRU_SESSION
 #define FURTHER 1216 /* a handshake calls it from further down; tests/link/test_cortex_m0.py */
 #else
@@ -22,10 +22,18 @@
 #define FURTHER 576
 #endif
 
+#ifdef STACK_WIPE_IS_EXACT
+
+STACK_WIPE(ntru_link_scrub_stack, STACK_CORE + FURTHER + STACK_MARGIN + 32)
+
+#else
+
 NTRU_NOINLINE void ntru_link_scrub_stack(void)
 {
-	uint32_t between[FURTHER / sizeof(uint32_t)];
+	uint32_t between[(FURTHER + STACK_MARGIN) / sizeof(uint32_t)];
 
 	ntru_wipe_stack();
 	ntru_wipe(between, sizeof(between));
 }
+
+#endif

@@ -28,6 +28,13 @@ static int hide(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 
 #ifdef CONFIG_NTRU_ENCRYPT
 
+/* Not inlined: the frame of the function that wipes the stack is not itself wiped. */
+static NTRU_NOINLINE int draw_r(const struct ntru_sntrup_set *set, struct sntrup_work *work,
+				ntru_random_fn random, void *user)
+{
+	return ntru_sntrup_draw_short(set, work->area, random, user, work->small);
+}
+
 static NTRU_NOINLINE int encapsulate(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 				     const uint8_t *public_key, uint8_t *ciphertext,
 				     uint8_t *secret)
@@ -51,7 +58,7 @@ int ntru_sntrup_encapsulate(const struct ntru_sntrup_set *set, void *work, ntru_
 			    uint8_t *secret)
 {
 	struct sntrup_work *parts = work;
-	int error = ntru_sntrup_draw_short(set, parts->area, random, user, parts->small);
+	int error = draw_r(set, parts, random, user);
 
 	if (error == 0) {
 		error = encapsulate(set, parts, public_key, ciphertext, secret);
@@ -85,7 +92,8 @@ static NTRU_NOINLINE void recover(const struct ntru_sntrup_set *set, struct sntr
 	for (sntrup_coefficient *at = work->area, *end = at + set->p; at < end; at += 4) {
 		NTRU_UNROLL
 		for (size_t i = 0; i < 4; i++) {
-			at[i] = (int16_t)(((sixth - at[i]) >> 31) - ((sixth + at[i]) >> 31));
+			at[i] = (int16_t)(ct_negative((uint32_t)(sixth - at[i])) -
+					  ct_negative((uint32_t)(sixth + at[i])));
 		}
 	}
 	ntru_sntrup_multiply_mod3(set, work->area, smalls + size);

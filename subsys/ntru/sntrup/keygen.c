@@ -26,8 +26,10 @@ static NTRU_NOINLINE int draw_g(const struct ntru_sntrup_set *set, struct sntrup
 	return -EIO;
 }
 
-int ntru_sntrup_keygen(const struct ntru_sntrup_set *set, void *work, ntru_random_fn random,
-		       void *user, uint8_t *public_key, uint8_t *smalls, uint8_t *tail)
+/* Not inlined: the frame of the function that wipes the stack is not itself wiped. */
+static NTRU_NOINLINE int generate(const struct ntru_sntrup_set *set, void *work,
+				  ntru_random_fn random, void *user, uint8_t *public_key,
+				  uint8_t *smalls, uint8_t *tail)
 {
 	struct sntrup_work *parts = work;
 	size_t size = set->small_size;
@@ -46,6 +48,15 @@ int ntru_sntrup_keygen(const struct ntru_sntrup_set *set, void *work, ntru_rando
 		error = ntru_sntrup_hash(parts, tail + size, SNTRUP_PUBLIC_KEY, NULL, public_key,
 					 set->public_key_size);
 	}
+	return error;
+}
+
+int ntru_sntrup_keygen(const struct ntru_sntrup_set *set, void *work, ntru_random_fn random,
+		       void *user, uint8_t *public_key, uint8_t *smalls, uint8_t *tail)
+{
+	size_t size = set->small_size;
+	int error = generate(set, work, random, user, public_key, smalls, tail);
+
 	if (error != 0) {
 		ntru_wipe(public_key, set->public_key_size);
 		ntru_wipe(smalls, 2 * size);

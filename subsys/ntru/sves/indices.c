@@ -60,7 +60,7 @@ static NTRU_NOINLINE void keep(uint8_t *scratch, struct lists *lists, const ntru
 		before = seen[position];
 		after |= before;
 		seen[position] = (uint8_t)after;
-		count += (before - after) >> 31;
+		count += ct_top_bit(before - after);
 	} while (candidate != end);
 	lists->count = count;
 }
@@ -147,10 +147,10 @@ static void keep(uint8_t *scratch, struct lists *lists, const ntru_half *end)
 			tag = ct_select(ct_less(count, (uint32_t)lists->end[list - 1]),
 					UINT32_C(1) << (list - 1), tag);
 		}
-		tag *= (uint32_t)*candidate >> USABLE_SHIFT;
+		tag &= ct_negative((uint32_t)*candidate << (31 - USABLE_SHIFT));
 		repeat = store_new((ntru_half *)scratch + TAGGED_AT, lists->end[2], (uint16_t)count,
 				   (uint16_t)((*candidate & RING_MASK) | tag << RING_BITS));
-		count += ct_nonzero(tag) & ~repeat & 1U;
+		count -= ct_nonzero(tag) & ~ct_nonzero(repeat);
 	}
 	lists->count = count;
 }
@@ -209,7 +209,7 @@ static NTRU_NOINLINE void reduce(ntru_half *at, const ntru_half *end, const stru
 		uint32_t position =
 			number - word_down(number * reciprocal, SVES_RECIPROCAL_BITS) * n;
 
-		*at = (uint16_t)(position | (unsigned int)word_down(number - limit, 31)
+		*at = (uint16_t)(position | (unsigned int)ct_top_bit(number - limit)
 						    << USABLE_SHIFT);
 	} while (++at != end);
 }
