@@ -2,6 +2,8 @@
 """Bare-metal images of the core, compiled as Zephyr compiles it by default."""
 
 import dataclasses
+import functools
+import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -14,6 +16,9 @@ from ntru import cbuild
 #: What Kconfig turns on by itself on a Cortex-M0 or M4.
 CORTEX_M = ("ASM", "SECRET_ADDRESSES")
 
+GCC = "arm-none-eabi-gcc"
+CLANG = "clang-19"
+
 LAYOUT = Path(__file__).with_name("firmware.ld")
 
 
@@ -23,18 +28,34 @@ def options(*sets: str, profile: str = "fast", variant: str = "constant-time") -
     return dataclasses.replace(chosen, sets=sets) if sets else chosen
 
 
+@functools.cache
+def _gcc_library(core: str, name: str) -> Path:
+    command = [GCC, f"-mcpu={core}", "-mthumb", f"-print-file-name={name}"]
+    return Path(subprocess.check_output(command, text=True).strip()).resolve()
+
+
 def link(
     core: str,
     files: Sequence[Path],
     functions: Iterable[str],
     choices: cbuild.Options,
     flags: Sequence[str] = ("-Os",),
+    compiler: str = GCC,
 ) -> Path:
     """An image that holds `functions` and what they need, and nothing else."""
-    compile_flags = (f"-mcpu={core}", "-mthumb", "-ffunction-sections", "-fdata-sections", *flags)
-    link_flags = ["--specs=nano.specs", "-nostartfiles", f"-T{LAYOUT}", "-Wl,--gc-sections,-e,0"]
-    link_flags += [f"-Wl,--require-defined={name}" for name in functions]
-    return cbuild.build("image.elf", files, choices, compile_flags, link_flags, "arm-none-eabi-gcc")
+    compile_flags = [f"-mcpu={core}", "-mthumb", "-ffunction-sections", "-fdata-sections", *flags]
+    link_flags = [f"-T{LAYOUT}", "-Wl,--gc-sections,-e,0"]
+    if compiler == GCC:
+        link_flags = ["--specs=nano.specs", "-nostartfiles", *link_flags]
+        link_flags += [f"-Wl,--require-defined={name}" for name in functions]
+    else:  # Clang brings no libraries for these cores, so it borrows GCC's.
+        libc, libgcc = (_gcc_library(core, name) for name in ("libc_nano.a", "libgcc.a"))
+        newlib = next(folder for folder in libc.parents if (folder / "include").is_dir())
+        compile_flags += ["--target=arm-none-eabi", "-mfloat-abi=soft", "-fshort-enums"]
+        compile_flags += [f"--sysroot={newlib}"]
+        link_flags += ["-fuse-ld=lld", "-nostdlib", str(libc), str(libgcc)]
+        link_flags += [f"-Wl,--undefined={name}" for name in functions]
+    return cbuild.build("image.elf", files, choices, compile_flags, link_flags, compiler)
 
 
 def build(
@@ -42,9 +63,11 @@ def build(
     choices: cbuild.Options,
     optimise: str = "-Os",
     functions: Iterable[str] = api.FUNCTIONS,
+    compiler: str = GCC,
 ) -> Path:
-    """The core with the harness of api.py."""
-    return link(core, [api.HARNESS, *cbuild.sources()], functions, choices, (optimise,))
+    """The core with the harness of api.py. `optimise` may be several flags."""
+    files = [api.HARNESS, *cbuild.sources()]
+    return link(core, files, functions, choices, optimise.split(), compiler)
 
 
 def flash_bytes(image: Path) -> int:

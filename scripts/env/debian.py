@@ -21,6 +21,7 @@ PROBES = {
     "ccache": "command -v ccache",
     "chromium": "command -v chromium || command -v chromium-browser",
     "clang": "command -v clang",
+    "clang-19": "command -v clang-19",
     "clang-format": "command -v clang-format",
     "clang-tidy": "command -v clang-tidy",
     "cmake": "command -v cmake",
@@ -40,6 +41,7 @@ PROBES = {
     "libmbedtls-dev": _compiles("mbedtls/chachapoly.h"),
     "libnewlib-arm-none-eabi": _compiles("string.h", "arm-none-eabi-gcc"),
     "libsimavr-dev": _compiles("simavr/sim_avr.h"),
+    "lld-19": "command -v ld.lld-19",
     "llvm": "command -v llvm-symbolizer",
     "make": "command -v make",
     "mosquitto": "command -v mosquitto || test -x /usr/sbin/mosquitto",
@@ -57,13 +59,14 @@ PROBES = {
 ARM = ("gcc-arm-none-eabi", "libnewlib-arm-none-eabi")
 AVR = ("gcc-avr", "avr-libc", "libsimavr-dev", "libelf-dev")
 VERILATOR = ("verilator", "g++", "make")
+ARM_CLANG = ("clang-19", "lld-19")
 FUZZ = ("clang", "libclang-rt-dev", "libcmocka-dev")
 TEST_TOOLS = ("chromium", "doxygen", "git", "libcmocka-dev", "mosquitto", "valgrind")
 
 GROUPS = {
     "host": ("gcc", "libc6-dev", "libmbedtls-dev"),
     "model": ARM,
-    "test": (*TEST_TOOLS, *AVR, *VERILATOR, *FUZZ),
+    "test": (*TEST_TOOLS, *ARM_CLANG, *AVR, *VERILATOR, *FUZZ),
     "lint": ("clang-format", "clang-tidy", "libsimavr-dev", "shellcheck"),
     "zephyr": ("ccache", "cmake", "device-tree-compiler", "gcc", "gperf", "make", "ninja-build"),
 }

@@ -45,7 +45,8 @@ static int import_the_gateways_key(void)
 static int import_a_raw_key(void)
 {
 	const size_t public_size = ntru_set_info(tour.set)->public_key_size - 5U;
-	const size_t smalls = (KEY_SIZE - 5U - public_size - 32) / 3 * 2;
+	/* Two thirds, in an image that must have no division. */
+	const size_t smalls = ((KEY_SIZE - 5U - public_size - 32) * 21846 >> 16) * 2;
 
 	/* Byte by byte, since memcpy() may leave words of the key on the stack. */
 	for (size_t i = 0; i < KEY_SIZE - 5U; i++) {

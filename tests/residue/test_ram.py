@@ -5,16 +5,19 @@ Two machines take it with different secrets. Their variables and stacks are comp
 caller owns and what the step says it holds. Bytes that both have published may lie anywhere.
 """
 
+import re
 from pathlib import Path
 
 import pytest
 
-from bench.machine import BUFFERS, RAM, Machine
+from bench.machine import BUFFERS, RAM
 from ntru import cbuild, core
 from tests.timing import mbedtls
 from tests.timing.images import Image
+from tests.timing.probe import Hooked
 
 HERE = Path(__file__).parent
+FILES = (HERE / "tour.c", HERE / "steps.c")
 FUNCTIONS = [
     f"tour_{name}" for name in ["start", "next", "call", "finish", "hide", "known", "known_size"]
 ]
@@ -32,7 +35,7 @@ OTHERS = (
 
 class World:
     def __init__(self, elf, image, seed):
-        self.machine = machine = Machine(elf, image.core, strict=False)
+        self.machine = machine = Hooked(elf, image.core, trace=False, every_access=False)
         machine.call("tour_start", machine.put(f"{image.sets[0]}\0".encode()), seed)
 
     def take(self, step, flags):
@@ -49,8 +52,15 @@ class World:
         return variables, stack, known
 
 
+def is_public_half(one, other, at, known):
+    """Two bytes could be among the public ones by chance, but hardly at one place in both."""
+    mine, theirs = (memory[at & ~1 :][:2] for memory in (one, other))
+    places = (match.start() for match in re.finditer(re.escape(mine), known[0]))
+    return any(known[1].startswith(theirs, place) for place in places)
+
+
 def secret_places(one, other, known):
-    """Where they differ, and no four bytes around the place are public in both."""
+    """Where they differ, and no bytes around the place are public in both."""
     if one == other:
         return []
     assert len(one) == len(other)
@@ -58,6 +68,7 @@ def secret_places(one, other, known):
         at
         for at in range(len(one))
         if one[at] != other[at]
+        and not is_public_half(one, other, at, known)
         and not any(
             one[start : start + 4] in known[0] and other[start : start + 4] in known[1]
             for start in range(max(at - 3, 0), min(at, len(one) - 4) + 1)
@@ -71,10 +82,15 @@ def secret_places(one, other, known):
     ids=lambda image: f"{image}-{image.sets[0]}",
 )
 def test_no_step_leaves_a_secret_in_ram(image):
-    files = [HERE / "tour.c", HERE / "steps.c", *cbuild.sources(core.LINK_FOLDERS)]
-    elf = mbedtls.link(image, files, FUNCTIONS, image.core == "cortex-m0", ("SESSION",))
+    files = [*FILES, *cbuild.sources(core.LINK_FOLDERS)]
+    check(mbedtls.link(image, files, FUNCTIONS, image.core == "cortex-m0", ("SESSION",)), image)
+
+
+def check(elf, image):
+    """Take the tour with the image's first set. Returns the most stack that a step used."""
     worlds = [World(elf, image, seed) for seed in (1, 2)]
     machine, step, found, steps = worlds[0].machine, 0, [], 0
+    deepest = 0
     while step := machine.call_pointer("tour_next", step):
         name_at, flags = (
             int.from_bytes(machine.get(step + at, 4), "little") for at in (NAME, FLAGS)
@@ -86,6 +102,8 @@ def test_no_step_leaves_a_secret_in_ram(image):
         if not flags & HASHES_PUBLIC_KEY and (places := secret_places(*stacks, known)):
             depths = len(stacks[0]) - places[-1], len(stacks[0]) - places[0]
             found.append(f"{steps} {name}: {len(places)} bytes of the stack, {depths} deep")
+        deepest = max(deepest, len(stacks[0]))
         steps += 1
     assert steps > 55
     assert found == [], "\n".join(found)
+    return deepest

@@ -270,6 +270,11 @@ int tour_call(const struct tour_step *step)
 
 bool tour_finish(const struct tour_step *step, int result)
 {
+	tour.known.times[0] = (uint32_t)tour.node.state.hello_backoff.due;
+	tour.known.times[1] = (uint32_t)tour.node.state.reading_backoff.due;
+	tour.known.times[2] = tour.known.times[0] - tour.now;
+	tour.known.times[3] = tour.known.times[1] - tour.now;
+	tour.known.nonce = tour.slot.arrival.nonce;
 	if (result < 0 || step->error != 0) {
 		return result == step->error;
 	}
@@ -293,6 +298,10 @@ void tour_hide(unsigned int flags)
 	/* Their jitter comes from tags that were sent. */
 	HIDE(tour.node.state.hello_backoff.due);
 	HIDE(tour.node.state.reading_backoff.due);
+	/* A session's name is no secret. */
+	HIDE(tour.slot.pending_nonce);
+	HIDE(tour.slot.arrival.nonce);
+	HIDE(tour.gateway.arrival.nonce);
 	if ((flags & (OUT | POST)) != 0) {
 		HIDE(tour.out);
 		HIDE(tour.shared);

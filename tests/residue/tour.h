@@ -65,6 +65,8 @@ struct tour {
 		struct ntru_private_key keys[3]; /* which have only pointers and a fingerprint */
 		struct ntru_link_identity identity;
 		struct ntru_session_reply reply;
+		uint32_t times[4]; /* of the node's next tries, whose jitter comes from sent tags */
+		uint32_t nonce;    /* that names the session: four bytes of its welcome */
 	} known;
 
 	const struct ntru_set *set;

@@ -13,6 +13,7 @@ PATHS = {
     "assembly": ("ASM", "SECRET_ADDRESSES"),
     "c": ("SECRET_ADDRESSES",),
     "public": ("ASM",),
+    "public-c": (),
 }
 LEVELS = ("-Os", "-O2")
 PROFILES = ("fast", "small")
@@ -26,9 +27,17 @@ class Image:
     path: str = "assembly"
     #: With none, all of NTRUEncrypt's.
     sets: tuple = ()
+    compiler: str = firmware.GCC
 
     def __str__(self):
-        return f"{self.core.removeprefix('cortex-')}{self.optimise}-{self.profile}-{self.path}"
+        compiler = "" if self.compiler == firmware.GCC else "clang-"
+        flags = self.optimise.replace(" ", "")
+        return f"{compiler}{self.core.removeprefix('cortex-')}{flags}-{self.profile}-{self.path}"
+
+    @property
+    def public(self):
+        """Whether SRAM addresses must not depend on secrets."""
+        return "SECRET_ADDRESSES" not in PATHS[self.path]
 
     def options(self):
         return dataclasses.replace(
@@ -36,7 +45,7 @@ class Image:
         )
 
     def elf(self):
-        return firmware.build(self.core, self.options(), self.optimise)
+        return firmware.build(self.core, self.options(), self.optimise, compiler=self.compiler)
 
 
 def every(path):
@@ -54,4 +63,4 @@ QUICK = (
 
 @functools.lru_cache(maxsize=1)
 def subject(image):
-    return Subject(image.elf(), image.core, sram=image.path == "public")
+    return Subject(image.elf(), image.core, sram=image.public)

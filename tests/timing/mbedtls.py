@@ -31,10 +31,10 @@ def link(image, files, functions, narrow, symbols=()):
     """`narrow` keeps Poly1305 from libgcc's long multiplication, as link.cmake does on the M0."""
     folder = sources()
     files = [*files, *(folder / "library" / f"{name}.c" for name in MBEDTLS_FILES)]
-    flags = [image.optimise, f"-I{folder / 'include'}", f"-I{HERE}"]
+    flags = [*image.optimise.split(), f"-I{folder / 'include'}", f"-I{HERE}"]
     flags += ['-DMBEDTLS_CONFIG_FILE="mbedtls_choices.h"']
     flags += ["-DMBEDTLS_NO_64BIT_MULTIPLICATION"] * narrow
     options = image.options()
     extra = (*options.extra, "LINK", "SEAL", "AEAD_DIRECT", *symbols)
     options = dataclasses.replace(options, sets=image.sets or ("ees443ep1",), extra=extra)
-    return firmware.link(image.core, files, functions, options, flags)
+    return firmware.link(image.core, files, functions, options, flags, image.compiler)

@@ -36,7 +36,9 @@ def _hooks():
     return ctypes.CDLL(str(cbuild.build("probe.so", [source], cbuild.Options(), flags)))
 
 
-class _Hooked(Machine):
+class Hooked(Machine):
+    """A machine whose calls start with nothing in the scratch registers."""
+
     def __init__(self, image, core, *, trace, every_access):
         # A hook on an access in an IT block upsets Unicorn. Machine's own hook puts that right, so
         # it must see every access that ours do.
@@ -57,7 +59,7 @@ class _Hooked(Machine):
         return super().call_pointer(function, *arguments)
 
 
-class Probe(_Hooked):
+class Probe(Hooked):
     """A tracing machine. With `sram`, its trace covers the SRAM addresses too."""
 
     def __init__(self, image, core, sram):
@@ -69,7 +71,7 @@ class Probe(_Hooked):
         return self.cost().trace, self._state.sram_digest
 
 
-class Logger(_Hooked):
+class Logger(Hooked):
     """A machine that keeps the events which a Probe digests."""
 
     def __init__(self, image, core, sram):
