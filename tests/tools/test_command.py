@@ -140,6 +140,7 @@ def test_what_a_killed_run_had_staged_goes_with_the_next(ntru):
         (staging,) = set(os.listdir()) - {"key"}
         assert ntru("keygen", "second").code == 0 and os.listdir(staging)
         child.kill()
+    assert not any(os.path.getsize(f"{staging}/{name}") for name in os.listdir(staging))
     assert ntru("keygen", "third").code == 0
     assert sorted(os.listdir()) == ["key", "second", "third"]
 

@@ -14,6 +14,8 @@ from typing import IO
 PRIVATE, PUBLIC = 0o600, 0o666  # The umask applies to both.
 
 _STAGING = ".ntru-partial-"
+#: An empty file, which shows that a staging folder's owner has taken its lock.
+_LOCKED = "00"
 
 
 @contextmanager
@@ -69,10 +71,17 @@ class Batch:
         """Only with `force` may `path` exist already."""
         check_free(path, force)
         staged = self._staging / str(len(self._files))
-        with open(staged, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        # A file with no name vanishes with its writer, even after a kill or a power cut.
+        try:
+            descriptor, named = os.open(self._staging, os.O_TMPFILE | os.O_WRONLY, mode), False
+        except OSError:  # FAT and NFS have none.
+            descriptor, named = os.open(staged, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode), True
+        with open(descriptor, "wb") as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            os.fsync(descriptor)
+            if not named:  # Only with a dir_fd does os.link() follow the symbolic link.
+                os.link(f"/proc/self/fd/{descriptor}", staged, src_dir_fd=descriptor)
         self._files.append((staged, path, force))
 
     def add(self, path: Path, content: bytes, force: bool = False, mode: int = PRIVATE) -> None:
@@ -108,6 +117,7 @@ def _staging(directory: Path) -> Iterator[Path]:
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(directory)) from None
     with staging as name, locked(Path(name)):
+        Path(name, _LOCKED).touch()
         yield Path(name)
 
 
