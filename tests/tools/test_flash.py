@@ -8,6 +8,7 @@ import pytest
 from intelhex import IntelHex
 
 from ntru import fleet, images, node_files, provision, records
+from scripts.update import Failed, first_flash
 from tests.tools.test_fleet import NRF, SMALL, files, joins
 
 M0 = images.BOARDS[images.DEFAULT_BOARD]
@@ -94,3 +95,25 @@ def test_what_is_refused_keeps_the_files(ntru):
         assert "by another run" in flash(ntru).err
         raise KeyboardInterrupt
     assert files() == before and not Path("chip.hex").exists()
+
+
+def test_a_fleet_from_a_csv_file_has_a_first_flash_with_mcuboot(ntru):
+    for image, name, address in (("mcuboot", "zephyr", 0), ("node", "zephyr.signed", 0xC000)):
+        Path(f"build/{image}/zephyr").mkdir(parents=True)
+        IntelHex({0x08000000 + address: 1}).write_hex_file(f"build/{image}/zephyr/{name}.hex")
+    Path("build/domains.yaml").write_text("default: node\n")
+    settings = "CONFIG_NTRU_KEYS=y\nCONFIG_FLASH_BASE_ADDRESS=0x8000000\n"
+    Path("build/node/zephyr/.config").write_text(settings)
+    Path("build/node/zephyr/zephyr.dts").write_text(
+        "ntru_keys_partition: p@1 { reg = < 0x20000 0x3000 >; };\n"
+        "ntru_provision_partition: p@2 { reg = < 0x30000 0x1000 >; };\n"
+    )
+    Path("devices.csv").write_text("id\n7\n")
+    ntru("provision", "fleet", "--csv", "devices.csv", "--build", "build", *SMALL)
+    found = dict(images.segments(first_flash.merged(Path("build"), Path("fleet"), 7)))
+    assert list(found) == [0x08000000, 0x0800C000, 0x08020000, 0x08030000]
+    assert joins({"keys": found[0x08020000], "record": found[0x08030000]})
+
+    Path("build/node/zephyr/.config").write_text(f"{settings}CONFIG_NTRU_RANDOM_SEED=y\n")
+    with pytest.raises(Failed, match="ntru flash"):
+        first_flash.merged(Path("build"), Path("fleet"), 7)

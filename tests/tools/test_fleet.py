@@ -13,6 +13,7 @@ import pytest
 
 from ntru import enrolment, images, keyfiles, link, node_files, session
 from ntru import provision as raw
+from ntru.gateway import fleet_files
 from ntru.gateway.folder import Folder
 from scripts.env import ROOT
 
@@ -155,6 +156,12 @@ def test_a_folder_that_does_not_say_its_firmware_is_not_guessed_at(ntru):
     assert provision(ntru, "1,renamed\n").code == 0
     Path("fleet/firmware.json").write_text("[]")
     assert "firmware.json is damaged" in provision(ntru, "3,\n").err
+
+
+def test_a_real_node_joins_a_simulated_fleet(ntru):
+    fleet_files.create(Path("fleet"), range(1, 3), ["ees401ep2"])
+    assert provision(ntru, "9,\n").json["firmware"] == images.DEFAULT_BOARD
+    assert joins(flashed(9), "fleet/gateway-ees401ep2.key")
 
 
 @pytest.mark.parametrize("made_in", ["fleet", "elsewhere"])

@@ -22,6 +22,7 @@ from ntru import (
 )
 from ntru.devices import Device
 from ntru.enrolment import Enrolment, key_files
+from ntru.gateway.fleet_files import NODES as SIMULATED
 from ntru.images import Target
 from ntru.node_files import ZEPHYR_SEALED, ZEPHYR_SESSIONS
 
@@ -132,7 +133,7 @@ class Fleet:
             return like[-1]
         if distinct:
             problem = f"has nodes of {' and of '.join(each.name for each in distinct.values())}"
-        elif self.nodes:
+        elif self.nodes and not (self.directory / SIMULATED).exists():
             problem = "does not say which firmware its nodes run"
         else:
             return images.BOARDS[images.DEFAULT_BOARD]
