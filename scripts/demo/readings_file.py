@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """The file of readings that the demo feeds to the node's sensor."""
 
-import csv
-import io
 import re
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
+
+from ntru import sheets
 
 DEFAULT = Path(__file__).resolve().parents[2] / "samples" / "sensor_node" / "readings.csv"
 
@@ -47,7 +47,7 @@ def load(path: Path = DEFAULT) -> list[Reading]:
         raise BadReadings(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise BadReadings(f"{path}: not UTF-8 text; save it as CSV in UTF-8") from error
-    except (BadReadings, csv.Error) as error:
+    except (BadReadings, ValueError) as error:
         raise BadReadings(f"{path}: {error}") from error
 
 
@@ -74,17 +74,8 @@ def _parse(text: str) -> list[Reading]:
 
 def _table(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The header, and the rows below it that are not blank, with their line numbers."""
-    for delimiter in ",;\t":
-        lines = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
-        )
-        for cells in lines:
-            header = [_column(cell) for cell in cells]
-            if set(COLUMNS) <= set(header):
-                while not header[-1]:
-                    header.pop()
-                rows = [(lines.line_num, [cell.strip() for cell in row]) for row in lines]
-                return header, [(line, row) for line, row in rows if any(row)]
+    if table := sheets.find(text, lambda cells: COLUMNS.keys() <= set(map(_column, cells))):
+        return list(map(_column, table.header)), list(table.rows)
     raise BadReadings(
         "no header with the columns temperature (in degrees Celsius) and humidity, "
         "separated by commas, semicolons or tabs"

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from ntru import images
 from scripts import process
 from scripts.update import Failed
 
@@ -21,10 +22,9 @@ def setting(image: Path, name: str) -> str | None:
 
 def partition(image: Path, label: str) -> tuple[int, int]:
     """Its offset in the flash, and its size."""
-    tree = (image / "zephyr/zephyr.dts").read_text()
-    if not (found := re.search(rf"\b{label}:[^}}]*?reg = < (\w+) (\w+) >", tree)):
+    if not (found := images.partition(image, label)):
         raise Failed(f"the image in {image} has no {label}")
-    return int(found[1], 0), int(found[2], 0)
+    return found
 
 
 def sign(

@@ -1,16 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
 """A list of devices, as a spreadsheet saves it: a column of node ids, and perhaps one of names."""
 
-import csv
-import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ntru import inputs
+from ntru import inputs, sheets
 
 SIZE_MAX = 32 * inputs.MB
 ROWS_MAX = 100_000
@@ -19,7 +16,6 @@ NAME_MAX = 128
 #: Headings, in lower case and with letters only. Of several for the name, the earliest wins.
 _ID = ("nodeid", "id", "deviceid", "nodenumber", "node")
 _NAME = ("name", "nodename", "devicename", "label")
-_HEADER_WITHIN = 50  # rows
 _WHOLE = re.compile(
     r"(?P<hex>0[xX][0-9a-fA-F]{1,16})"
     r"|\+?(?P<plain>[0-9]{1,20})([.,](0|00|0{4,}))?"
@@ -72,7 +68,7 @@ def _columns(cells: list[str], wanted: tuple[str, ...]) -> list[int]:
 def _choose_columns(header: list[str], warnings: list[str]) -> tuple[int, int | None]:
     """Those of the id and the name. A wrong id cannot be mended once a node is flashed."""
     ids, names = _columns(header, _ID), _columns(header, _NAME)
-    called = [repr(cell.strip()) for cell in header]
+    called = [repr(cell) for cell in header]
     if len(ids) > 1:
         both = " and ".join(called[at] for at in sorted(ids))
         raise ValueError(f"the columns {both} could each hold the id: rename all but one")
@@ -81,56 +77,31 @@ def _choose_columns(header: list[str], warnings: list[str]) -> tuple[int, int | 
             warnings.append(f"the ids are taken from the column {called[ids[0]]}, not {called[at]}")
     for at in names[1:]:
         warnings.append(f"the names are taken from the column {called[names[0]]}, not {called[at]}")
-    if not names and sum(bool(cell.strip()) for cell in header) > 1:
+    if not names and sum(map(bool, header)) > 1:
         warnings.append('no column is called "name", so the nodes get no names')
     return ids[0], names[0] if names else None
 
 
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not blank, with the line that it starts on."""
-    lines = io.StringIO(text + "\n\0", newline="")  # An open quote would swallow this last row.
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    for cells in reader:
-        if cells and cells[-1].endswith("\n\0"):
-            raise ValueError(f"line {line}: a quote is opened and never closed")
-        if cells != ["\0"] and any(cell.strip() for cell in cells):
-            yield line, cells
-        line = reader.line_num + 1
-
-
-def _find_header(text: str) -> tuple[str, int, list[str]]:
-    """The delimiter, and the header with its line. A title that looks like one has fewer cells."""
-    found = []
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text[:65536], newline=""), delimiter=delimiter)
-        for _, cells in zip(range(_HEADER_WITHIN), reader, strict=False):
-            if _columns(cells, _ID):
-                rank = (bool(_columns(cells, _NAME)), sum(bool(c.strip()) for c in cells))
-                found.append((rank, delimiter, reader.line_num, cells))
-    if not found:
-        raise ValueError('no row has a heading "id" or "node id". The first row can be: id,name')
-    return max(found, key=lambda each: each[0])[1:]
+def _score(cells: list[str]) -> int:
+    return 1 + bool(_columns(cells, _NAME)) if _columns(cells, _ID) else 0
 
 
 def parse(text: str) -> Sheet:
-    delimiter, header_line, header = _find_header(text)
+    if not (table := sheets.find(text, _score)):
+        raise ValueError('no row has a heading "id" or "node id". The first row can be: id,name')
+    header, delimiter, rows = table
     devices: list[Device] = []
     warnings: list[str] = []
     id_at, name_at = _choose_columns(header, warnings)
-    width = max(at for at, cell in enumerate(header) if cell.strip()) + 1
     lines: dict[int, int] = {}
-    for line, cells in _rows(text, delimiter):
-        if line <= header_line or cells == header:
-            continue
-        cells += [""] * (len(header) - len(cells))
+    for line, cells in rows:
         if re.match(r"\s*(#\s|(grand )?total\W*$)", cells[0], re.IGNORECASE) and (
-            id_at == 0 or not cells[id_at].strip()
+            id_at == 0 or not cells[id_at]
         ):
             warnings.append(f"line {line} is taken for a remark, not a device")
             continue
         try:
-            if any(cell.strip() for cell in cells[width:]):
+            if any(cells[len(header) :]):
                 raise ValueError(f"more cells than headings: quote a name that has {delimiter!r}")
             node = node_id(cells[id_at])
             if node in lines:
@@ -159,5 +130,5 @@ def read(path: Path, encoding: str | None = None) -> Sheet:
         sheet = read(path, "cp1252")  # what Excel means by plain "CSV" in the West
         sheet.warnings.append("read as Windows-1252; if names look wrong, give --encoding")
         return sheet
-    except (ValueError, LookupError, csv.Error) as error:
+    except (ValueError, LookupError) as error:
         raise ValueError(f"{path}: {error}") from None

@@ -71,13 +71,17 @@ def main_image(folder: Path) -> Path:
     return folder
 
 
+def partition(folder: Path, label: str, base: int = 0) -> Partition | None:
+    """Of the image built in `folder`, in flash that starts at `base`."""
+    tree = _text(folder / "zephyr" / "zephyr.dts")
+    found = re.search(rf"\b{label}: [^{{}};]*\{{[^{{}}]*?\breg = < *(\w+) (\w+) *>", tree)
+    return Partition(base + int(found[1], 0), int(found[2], 0)) if found else None
+
+
 def partitions_of(folder: Path, base: int) -> dict[str, Partition]:
-    """Those of LABELS that the image built in `folder` has, in flash that starts at `base`."""
-    tree, partitions = _text(folder / "zephyr" / "zephyr.dts"), {}
-    for name, label in LABELS.items():
-        if found := re.search(rf"\b{label}: [^{{}};]*\{{[^{{}}]*?\breg = < *(\w+) (\w+) *>", tree):
-            partitions[name] = Partition(base + int(found[1], 0), int(found[2], 0))
-    return partitions
+    """Those of LABELS that it has."""
+    found = {name: partition(folder, label, base) for name, label in LABELS.items()}
+    return {name: place for name, place in found.items() if place}
 
 
 def from_build(build: Path) -> Target:
