@@ -160,6 +160,8 @@ struct ntru_session_node {
 		uint32_t reading_first; /* the counters of its first and last try */
 		uint32_t reading_last;
 		uint32_t downlink_next; /* a command or key below this counter is overtaken */
+		uint32_t hello_made;    /* the low bits of the time */
+		uint8_t hello_sends;
 		uint8_t last_tag[16];
 		bool in_flight;
 		bool greeting; /* `hello` awaits its answer */
@@ -230,7 +232,7 @@ struct ntru_session_slot {
 	struct ntru_session_arrival arrival; /* of the live session */
 	uint32_t pending_counter;
 	uint32_t pending_nonce;
-	bool came_spent; /* since its last reading */
+	bool came_spent;     /* since its last reading */
 	uint8_t live_key[4]; /* the id of the newest key of the gateway that the node has */
 	uint8_t pending_key[4];
 	uint32_t command_id;

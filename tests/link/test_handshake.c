@@ -69,15 +69,15 @@ TEST(a_session_is_pending_until_a_record_verifies)
 	assert_int_equal(pair.deliveries, 0);
 }
 
-TEST(a_lost_hello_is_repeated_with_back_off_and_no_new_key)
+TEST(a_lost_hello_is_repeated_with_back_off_and_a_new_key_each_eighth_time)
 {
 	pair_start(RIG_SET, 1);
 
-	const struct packet first = hello();
+	struct packet first = hello();
 	uint32_t base = NTRU_SESSION_RETRY_MS;
 	unsigned int jittered = 0;
 
-	for (int i = 0; i < 300; i++) {
+	for (int i = 1; i < 80; i++) {
 		assert_in_range(pair.wait, base, base + base / 4);
 		jittered += pair.wait != base;
 		pair.now += pair.wait - 1;
@@ -87,12 +87,16 @@ TEST(a_lost_hello_is_repeated_with_back_off_and_no_new_key)
 
 		const struct packet again = pair_take(&pair.up, TYPE_HELLO);
 
+		if (i % 8 == 0) {
+			assert_memory_not_equal(again.bytes, first.bytes, again.len);
+			first = again;
+		}
 		assert_same(&again, &first);
 		base = 2 * base < NTRU_SESSION_RETRY_MAX_MS ? 2 * base : NTRU_SESSION_RETRY_MAX_MS;
 	}
 	assert_true(jittered > 0);
-	assert_int_equal(rig.operations, 2);
-	assert_int_equal(rig.reserve.calls, 1);
+	assert_int_equal(rig.operations, 2 * 10);
+	assert_int_equal(get_be32(first.bytes + HEADER_COUNTER), 10);
 }
 
 TEST(a_repeated_hello_gets_the_same_welcome_for_free)
@@ -409,7 +413,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_set_opens_a_session),
 		cmocka_unit_test(a_session_is_pending_until_a_record_verifies),
-		cmocka_unit_test(a_lost_hello_is_repeated_with_back_off_and_no_new_key),
+		cmocka_unit_test(
+			a_lost_hello_is_repeated_with_back_off_and_a_new_key_each_eighth_time),
 		cmocka_unit_test(a_repeated_hello_gets_the_same_welcome_for_free),
 		cmocka_unit_test(a_replayed_hello_costs_nothing_and_disturbs_nothing),
 		cmocka_unit_test(a_forged_hello_costs_nothing_and_disturbs_nothing),

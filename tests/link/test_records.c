@@ -229,7 +229,7 @@ TEST(a_reading_is_repeated_until_it_is_delivered)
 	assert_true(pair.wait > NTRU_SESSION_REKEY_MS / 2);
 }
 
-TEST(a_long_absence_of_the_gateway_costs_one_handshake)
+TEST(a_long_absence_of_the_gateway_costs_a_hello_in_80_minutes_at_most)
 {
 	pair_open();
 	pair.queued++;
@@ -239,7 +239,7 @@ TEST(a_long_absence_of_the_gateway_costs_one_handshake)
 	pair_reset_gateway();
 	pair.now = pair.node.state.reading_backoff.due;
 	pair_report();
-	assert_int_equal(rig.operations, 7);
+	assert_in_range(rig.operations, 7, 7 + 2 * (12 * 60 / 80));
 }
 
 TEST(a_late_acknowledgement_counts_only_for_its_own_reading)
@@ -454,7 +454,7 @@ int main(void)
 		cmocka_unit_test(an_altered_record_changes_nothing_at_either_end),
 		cmocka_unit_test(only_an_authentic_notice_for_the_last_record_counts),
 		cmocka_unit_test(a_reading_is_repeated_until_it_is_delivered),
-		cmocka_unit_test(a_long_absence_of_the_gateway_costs_one_handshake),
+		cmocka_unit_test(a_long_absence_of_the_gateway_costs_a_hello_in_80_minutes_at_most),
 		cmocka_unit_test(a_late_acknowledgement_counts_only_for_its_own_reading),
 		cmocka_unit_test(rekeying_by_count),
 		cmocka_unit_test(rekeying_by_age),

@@ -21,6 +21,14 @@
  */
 #define TRIES_IN_VAIN 12
 
+/*
+ * A hello is made anew once it has been sent so often and is this old. It may have been miscomputed
+ * or hit by a flipped bit, as may its secrets, or the welcome that the gateway keeps for it. The
+ * age leaves a slow link its time, and bounds the cost, however short the waits are set.
+ */
+#define HELLO_SENDS   8
+#define HELLO_LIFE_MS UINT32_C(480000)
+
 bool ntru_node_is_usable(const struct ntru_session_node *node)
 {
 	return node != NULL && node->ctx != NULL && node->ctx->workspace != NULL &&
@@ -62,9 +70,18 @@ static void back_off(const struct ntru_session_node *node, struct ntru_session_b
 	backoff->tries += backoff->tries < TRIES_MAX;
 }
 
-static bool is_due(const struct ntru_session_backoff *backoff, int64_t now)
+/* A wait that is longer than any that back_off() gives has been hit by a flipped bit. */
+static bool is_due(const struct ntru_session_node *node, const struct ntru_session_backoff *backoff,
+		   int64_t now)
 {
-	return backoff->tries == 0 || now >= backoff->due;
+	return backoff->tries == 0 || now >= backoff->due ||
+	       (uint64_t)backoff->due - (uint64_t)now > 2 * (uint64_t)longest_wait(node);
+}
+
+/* A time in the future is likewise long ago. */
+static uint64_t since(int64_t then, int64_t now)
+{
+	return (uint64_t)now - (uint64_t)then;
 }
 
 void ntru_node_slow_down(struct ntru_session_node *node)
@@ -101,9 +118,10 @@ void ntru_node_expire(struct ntru_session_node *node)
 	/* The last record that the count allows still gets its time to be acknowledged. */
 	const int64_t now = node->now(node->user);
 	const bool spent = session->sent >= 2 * rekey_records(node) &&
-			   is_due(&node->state.reading_backoff, now);
+			   is_due(node, &node->state.reading_backoff, now);
 
-	if (session->open && (spent || now - session->born >= 2 * rekey_age(node))) {
+	if (session->open &&
+	    (spent || since(session->born, now) >= 2 * (uint64_t)rekey_age(node))) {
 		ntru_node_close(node);
 		ntru_node_tell(node, NTRU_SESSION_EXPIRED);
 	}
@@ -114,7 +132,7 @@ static bool wants_handshake(const struct ntru_session_node *node, int64_t now)
 	const struct ntru_session *session = &node->state.session;
 
 	return !session->open || node->state.renew || session->sent >= rekey_records(node) ||
-	       now - session->born >= rekey_age(node);
+	       since(session->born, now) >= (uint64_t)rekey_age(node);
 }
 
 static int poll_handshake(struct ntru_session_node *node)
@@ -123,17 +141,25 @@ static int poll_handshake(struct ntru_session_node *node)
 	const int64_t now = node->now(node->user);
 	int err = 0;
 
-	if (!wants_handshake(node, now) || !is_due(backoff, now)) {
+	if (!wants_handshake(node, now) || !is_due(node, backoff, now)) {
 		return 0;
 	}
 	if (!node->state.greeting) {
 		/* Only handshakes that follow each other closely share a back-off. */
-		if (node->state.session.open && now - backoff->due > longest_wait(node)) {
+		if (node->state.session.open && since(backoff->due, now) > longest_wait(node)) {
 			backoff->tries = 0;
 		}
+	} else if (node->state.hello_sends >= HELLO_SENDS &&
+		   (uint32_t)now - node->state.hello_made >= HELLO_LIFE_MS) {
+		ntru_node_end_handshake(node);
+	}
+	if (!node->state.greeting) {
+		node->state.hello_made = (uint32_t)now;
+		node->state.hello_sends = 0;
 		err = ntru_node_write_hello(node);
 	}
 	if (err == 0) {
+		node->state.hello_sends += node->state.hello_sends < HELLO_SENDS;
 		err = node->send(node->user, node->state.hello,
 				 hello_size(node->key->public_key.set));
 	}
@@ -175,7 +201,7 @@ static int poll_reading(struct ntru_session_node *node)
 	size_t room = node->record_size - NTRU_SESSION_OVERHEAD;
 	uint32_t id = 0;
 
-	if (!node->state.session.open || !is_due(backoff, node->now(node->user))) {
+	if (!node->state.session.open || !is_due(node, backoff, node->now(node->user))) {
 		return 0;
 	}
 	room = room < NTRU_LINK_PAYLOAD_MAX ? room : NTRU_LINK_PAYLOAD_MAX;
@@ -215,10 +241,12 @@ static uint32_t time_to_sleep(const struct ntru_session_node *node)
 	const struct ntru_session *session = &node->state.session;
 	const struct ntru_session_backoff *hello = &node->state.hello_backoff;
 	const int64_t now = node->now(node->user);
-	int64_t wake = session->born + rekey_age(node);
+	int64_t wake;
 
 	if (wants_handshake(node, now)) {
-		wake = is_due(hello, now) ? now : hello->due;
+		wake = is_due(node, hello, now) ? now : hello->due;
+	} else {
+		wake = session->born + rekey_age(node);
 	}
 	if (session->open) {
 		wake = earlier(wake, session->born + 2 * rekey_age(node));
