@@ -438,6 +438,19 @@ TEST(an_old_message_of_the_same_node_does_not_evict_a_reassembly)
 	assert_resumes();
 }
 
+TEST(a_clean_link_refuses_nothing)
+{
+	start(20, 1);
+	for (size_t len = 60; len < 64; len++) {
+		assert_int_equal(ntru_channel_send(gateway, 1, &to_node, text, len), 0);
+		assert_int_equal(ntru_channel_send(gateway, 1, &to_node, text, len - 30), 0);
+		send_up(len);
+		settle();
+	}
+	assert_int_equal(ends[0].arrivals + ends[1].arrivals, 12);
+	assert_int_equal(gateway->stats.refused + node->stats.refused, 0);
+}
+
 TEST(a_packet_is_not_valid_in_the_other_direction)
 {
 	start(20, 1);
@@ -641,6 +654,7 @@ int main(void)
 		cmocka_unit_test(noise_changes_nothing),
 		cmocka_unit_test(no_other_sender_evicts_a_reassembly),
 		cmocka_unit_test(an_old_message_of_the_same_node_does_not_evict_a_reassembly),
+		cmocka_unit_test(a_clean_link_refuses_nothing),
 		cmocka_unit_test(a_packet_is_not_valid_in_the_other_direction),
 		cmocka_unit_test(repeated_requests_do_not_keep_a_sender_awake),
 		cmocka_unit_test(both_ends_time_out_and_forget_their_keys),

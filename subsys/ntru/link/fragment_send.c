@@ -50,7 +50,7 @@ static struct ntru_dispatch *oldest(const struct ntru_channel *channel, uint32_t
 	return found;
 }
 
-/* Frees a slot, and gives the node's next message its turn. */
+/* Frees a slot, and gives the node's next message its turn. The name stays, for is_late(). */
 static void finish(struct ntru_channel *channel, struct ntru_dispatch *slot)
 {
 	struct ntru_dispatch *next = NULL;
@@ -58,7 +58,9 @@ static void finish(struct ntru_channel *channel, struct ntru_dispatch *slot)
 	if (slot->transfer.phase == TRANSFER_MOVING) {
 		next = oldest(channel, transfer_node(&slot->transfer), TRANSFER_WAITING);
 	}
-	ntru_wipe(&slot->transfer, sizeof(slot->transfer));
+	ntru_wipe(slot->transfer.key, sizeof(slot->transfer.key));
+	slot->transfer.phase = TRANSFER_FREE;
+	slot->transfer.since = channel->now(channel->user);
 	if (next != NULL) {
 		(void)offer(channel, next);
 	}
@@ -99,11 +101,17 @@ static bool holds_notice(const struct ntru_dispatch *slot)
 	       slot->message[HEADER_TYPE] == TYPE_NOTICE;
 }
 
+static uint32_t idle_for(const struct ntru_dispatch *slot, uint32_t now)
+{
+	return transfer_length(&slot->transfer) == 0 ? UINT32_MAX : now - slot->transfer.since;
+}
+
 static int dispatch(struct ntru_channel *channel, const uint8_t *name,
 		    const struct ntru_address *to, const uint8_t *message, size_t len)
 {
 	struct ntru_dispatch *slot = NULL;
 	struct ntru_dispatch *notice = NULL;
+	const uint32_t now = channel->now(channel->user);
 	int err = -EMSGSIZE;
 
 	for (size_t i = 0; i < channel->dispatch_count; i++) {
@@ -123,10 +131,11 @@ static int dispatch(struct ntru_channel *channel, const uint8_t *name,
 		}
 		if (len <= other->size || other->borrow) {
 			err = -EBUSY;
-			if (slot == NULL && other->transfer.phase == TRANSFER_FREE) {
-				slot = other;
-			} else if (holds_notice(other)) {
+			if (holds_notice(other)) {
 				notice = other;
+			} else if (other->transfer.phase == TRANSFER_FREE &&
+				   (slot == NULL || idle_for(other, now) > idle_for(slot, now))) {
+				slot = other;
 			}
 		}
 	}
@@ -148,7 +157,7 @@ static int dispatch(struct ntru_channel *channel, const uint8_t *name,
 		slot->round = 0;
 		slot->tries = 0;
 		transfer->missing = UINT16_MAX;
-		transfer->since = channel->now(channel->user);
+		transfer->since = now;
 		transfer->phase = TRANSFER_WAITING;
 		if (oldest(channel, transfer_node(transfer), TRANSFER_MOVING) == NULL) {
 			err = offer(channel, slot);
@@ -220,8 +229,11 @@ static int serve(struct ntru_channel *channel, struct ntru_dispatch *slot, const
 		finish(channel, slot);
 		return 0;
 	}
-	if (first > transfer->count || (request[0] & ROUND_MASK) != slot->round) {
+	if (first > transfer->count) {
 		return -EBADMSG;
+	}
+	if ((request[0] & ROUND_MASK) != slot->round) {
+		return 0; /* On a slow link, an offer is repeated before its answer is back. */
 	}
 
 	uint16_t missing = (uint16_t)(transfer->count - first);
@@ -247,6 +259,26 @@ static int serve(struct ntru_channel *channel, struct ntru_dispatch *slot, const
 	return 0;
 }
 
+/* A receiver confirms the last fragment, and then answers the offer that follows it as well. */
+static bool is_late(const struct ntru_channel *channel, struct ntru_dispatch *slot,
+		    const uint8_t *request)
+{
+	struct ntru_transfer *transfer = &slot->transfer;
+	const uint32_t patience = channel_retry_ms(channel) * channel_tries(channel);
+
+	if (transfer->phase != TRANSFER_FREE ||
+	    transfer_label(transfer) != request[REQUEST_LABEL] ||
+	    idle_for(slot, channel->now(channel->user)) >= patience) {
+		return false;
+	}
+
+	const bool late = ntru_transfer_begin(channel, transfer, channel->gateway) == 0 &&
+			  ntru_transfer_verify(transfer, request, CONTROL_SIZE);
+
+	ntru_wipe(transfer->key, sizeof(transfer->key));
+	return late;
+}
+
 int ntru_dispatch_take_request(struct ntru_channel *channel, const uint8_t *packet)
 {
 	for (size_t i = 0; i < channel->dispatch_count; i++) {
@@ -256,6 +288,11 @@ int ntru_dispatch_take_request(struct ntru_channel *channel, const uint8_t *pack
 		    transfer_label(&slot->transfer) == packet[REQUEST_LABEL] &&
 		    ntru_transfer_verify(&slot->transfer, packet, CONTROL_SIZE)) {
 			return serve(channel, slot, packet);
+		}
+	}
+	for (size_t i = 0; i < channel->dispatch_count; i++) {
+		if (is_late(channel, &channel->dispatches[i], packet)) {
+			return 0;
 		}
 	}
 	return -EBADMSG;
