@@ -2,13 +2,18 @@
 """Fleets, single nodes and lines of SenML for the gateway's tests."""
 
 import json
+import os
+import select
 import socket
 import sqlite3
+import tty
 from contextlib import closing
 from decimal import Decimal
 
+import pytest
+
 from bench.gateway.processes import PATIENCE, ntru
-from ntru import cli, enrolment, secretfiles, senml, session
+from ntru import cli, enrolment, link, secretfiles, senml, session
 from ntru.gateway import fleet_files
 from ntru.gateway.folder import STORE
 
@@ -36,8 +41,8 @@ def relist(folder, change):
     secretfiles.write(folder, {enrolment.FILE: enrolment.dump(nodes)}, force=True)
 
 
-def payload(seq, boot=1):
-    return senml.encode([senml.Value("temperature", "Cel", Decimal("21.50"))], boot, seq)
+def payload(seq, boot=1, age_ms=0):
+    return senml.encode([senml.Value("temperature", "Cel", Decimal("21.50"))], boot, seq, age_ms)
 
 
 def line(seq, *records, node=1, boot=1):
@@ -68,6 +73,39 @@ class Udp:
     def receive(self, timeout=PATIENCE):
         self.socket.settimeout(timeout)
         return self.socket.recv(65536)
+
+
+class Pty:
+    """A serial line whose device is a link, as under /dev/serial/by-id."""
+
+    def __init__(self, path):
+        self.master, self._slave = os.openpty()
+        tty.setraw(self._slave)
+        path.unlink(missing_ok=True)
+        path.symlink_to(os.ttyname(self._slave))
+        self._path = path
+
+    def unplug(self):
+        self._path.unlink()
+        os.close(self.master)
+        os.close(self._slave)
+
+    def send(self, message):
+        os.write(self.master, link.frame(message))
+
+    def receive(self):
+        data = b""
+        while not (messages := link.unframe(data)):
+            assert select.select([self.master], [], [], PATIENCE)[0]
+            data += os.read(self.master, 1 if data.count(0) > 1 else 4096)
+        return messages[0]
+
+
+def require_ipv6():
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6 loopback")
 
 
 def node(folder, place=0, reserved=0):

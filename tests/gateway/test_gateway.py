@@ -4,13 +4,8 @@
 import argparse
 import json
 import os
-import select
 import signal
-import socket
-import tty
 import urllib.request
-
-import pytest
 
 from bench.gateway import junk
 from bench.gateway.processes import PATIENCE, ntru, wait_for
@@ -20,7 +15,7 @@ from ntru.gateway import address, fleet, fleet_files
 from ntru.gateway.folder import STORE, Folder
 from ntru.gateway.reader import Reader
 from tests.gateway import support
-from tests.gateway.support import WHOLE, Udp, deliver, gateway, make, payload, query
+from tests.gateway.support import WHOLE, Pty, Udp, deliver, gateway, make, payload, query
 
 
 def rejects(folder):
@@ -92,10 +87,7 @@ def test_it_listens_on_loopback_unless_told_otherwise(tmp_path):
 
 
 def test_ipv6(tmp_path):
-    try:
-        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
-    except OSError:
-        pytest.skip("this machine has no IPv6 loopback")
+    support.require_ipv6()
     folder = make(tmp_path)
     with gateway(folder, *WHOLE, port="[::1]:0") as running:
         deliver(support.node(folder), Udp(running.udp), payload(0))
@@ -110,32 +102,6 @@ def test_payloads_that_are_not_senml_are_kept(tmp_path):
         assert running.stop() == 0
     assert query(folder, "SELECT payload FROM readings") == [(b"\xff\x00raw",), (b"",), (longest,)]
     assert json.loads((tmp_path / "out").read_text().splitlines()[0])["payload"] == "/wByYXc="
-
-
-class Pty:
-    """A serial line whose device is a link, as under /dev/serial/by-id."""
-
-    def __init__(self, path):
-        self.master, self._slave = os.openpty()
-        tty.setraw(self._slave)
-        path.unlink(missing_ok=True)
-        path.symlink_to(os.ttyname(self._slave))
-        self._path = path
-
-    def unplug(self):
-        self._path.unlink()
-        os.close(self.master)
-        os.close(self._slave)
-
-    def send(self, message):
-        os.write(self.master, link.frame(message))
-
-    def receive(self):
-        data = b""
-        while not (messages := link.unframe(data)):
-            assert select.select([self.master], [], [], PATIENCE)[0]
-            data += os.read(self.master, 1 if data.count(0) > 1 else 4096)
-        return messages[0]
 
 
 def test_a_serial_line_with_noise_both_modes_and_a_pulled_cable(tmp_path):
@@ -236,7 +202,7 @@ def test_what_stops_it_from_starting_is_named(tmp_path, capsys):
             ((tmp_path,), 1, "has no enrolment.jsonl"),
             ((folder, "--udp", 0), 1, "in use by a gateway"),
             ((folder, *other, "--udp", running.udp), 1, "cannot listen on UDP 127.0.0.1"),
-            ((folder, *other, "--serial", tmp_path / "ttyX"), 1, "ttyX"),
+            ((folder, *other, "--serial", folder / STORE), 1, "is not a serial port"),
             ((folder, "--db", folder / enrolment.FILE), 1, "not a database"),
             ((folder, "--udp", "70000"), 2, "HOST:PORT"),
             ((folder, "--udp-mtu", "19"), 2, "from 20 to 32000"),

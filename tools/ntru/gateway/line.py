@@ -2,9 +2,11 @@
 """A serial line that never blocks, and that is opened again when its device comes back."""
 
 import os
+import socket
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import serial
 
@@ -16,10 +18,17 @@ BAUD = 115200
 _REOPEN_SECONDS = 1.0
 #: What may wait for a slow line. Beyond it answers are lost, and nodes ask again.
 _BACKLOG_MAX = 16384
+#: An adapter that loses power sends no FIN. These find out in 25 s, whether or not bytes wait.
+_LIVENESS = (
+    (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
+    (socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 10),
+    (socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, 5),
+    (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 25_000),
+)
 
 
 class Line:
-    """`name` is a device, or socket://HOST:PORT. Raises OSError if it cannot be opened now."""
+    """`name` is a device, or socket://HOST:PORT. Raises ValueError if it can be neither."""
 
     def __init__(self, name: str, baud: int) -> None:
         self.name, self._baud = name, baud
@@ -28,10 +37,21 @@ class Line:
         # A host that is down takes seconds to fail, in which other ports must be served.
         self._opener = ThreadPoolExecutor(1)
         self._opening: Future[serial.Serial] | None = None
-        self._serial: serial.Serial | None = self._open()
+        self._serial: serial.Serial | None = None
+        if os.path.exists(name) and not Path(name).is_char_device():
+            raise ValueError(f"{name} is not a serial port")
+        try:
+            self._serial = self._open()
+        except OSError as error:
+            cause = f"{name}: {error.strerror}" if error.strerror else error
+            console.warn(f"{cause}; trying to open it again")
 
     def _open(self) -> serial.Serial:
         opened = open_port(self.name, self._baud, timeout=0)
+        if "://" in self.name:
+            with socket.socket(fileno=os.dup(opened.fileno())) as connection:
+                for setting in _LIVENESS:
+                    connection.setsockopt(*setting)
         os.set_blocking(opened.fileno(), False)
         return opened
 

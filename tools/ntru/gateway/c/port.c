@@ -7,11 +7,11 @@
 #include "hub.h"
 
 #include <errno.h>
-#include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 
+#include "route.h"
 #include "triage.h"
 
 /* So many messages can be under way in fragments, each way. */
@@ -23,18 +23,6 @@
 
 #define MESSAGE_IN_MAX  NTRU_LINK_MESSAGE_SIZE_MAX(NTRU_LINK_PAYLOAD_MAX)
 #define MESSAGE_OUT_MAX NTRU_SESSION_WELCOME_SIZE_MAX
-
-union socket_address {
-	struct sockaddr any;
-	struct sockaddr_in v4;
-	struct sockaddr_in6 v6;
-};
-
-/* A whole sockaddr_in6 does not fit a struct ntru_address. */
-#define V6_PORT    0
-#define V6_ADDRESS 2
-#define V6_SCOPE   18
-#define V6_SIZE    22
 
 /* In the outbox of a socket, each datagram follows one of these. */
 struct envelope {
@@ -56,7 +44,8 @@ struct ntru_port {
 	struct ntru_frame_reader reader;
 	struct mmsghdr headers[BATCH];
 	struct iovec vectors[BATCH];
-	union socket_address sources[BATCH];
+	struct ntru_route arrivals[BATCH];
+	struct ntru_routes routes;
 
 	struct ntru_triage triage;
 	uint64_t source; /* of the last datagram taken */
@@ -78,32 +67,6 @@ static uint32_t now(void *user)
 {
 	(void)user;
 	return (uint32_t)ntru_host_now();
-}
-
-static void pack_address(struct ntru_address *packed, const union socket_address *address)
-{
-	if (address->any.sa_family == AF_INET) {
-		packed->len = sizeof(address->v4);
-		memcpy(packed->bytes, &address->v4, sizeof(address->v4));
-		return;
-	}
-	packed->len = V6_SIZE;
-	memcpy(packed->bytes + V6_PORT, &address->v6.sin6_port, V6_ADDRESS - V6_PORT);
-	memcpy(packed->bytes + V6_ADDRESS, &address->v6.sin6_addr, V6_SCOPE - V6_ADDRESS);
-	memcpy(packed->bytes + V6_SCOPE, &address->v6.sin6_scope_id, V6_SIZE - V6_SCOPE);
-}
-
-static socklen_t unpack_address(union socket_address *address, const struct ntru_address *packed)
-{
-	if (packed->len != V6_SIZE) {
-		memcpy(&address->v4, packed->bytes, sizeof(address->v4));
-		return sizeof(address->v4);
-	}
-	address->v6 = (struct sockaddr_in6){.sin6_family = AF_INET6};
-	memcpy(&address->v6.sin6_port, packed->bytes + V6_PORT, V6_ADDRESS - V6_PORT);
-	memcpy(&address->v6.sin6_addr, packed->bytes + V6_ADDRESS, V6_SCOPE - V6_ADDRESS);
-	memcpy(&address->v6.sin6_scope_id, packed->bytes + V6_SCOPE, V6_SIZE - V6_SCOPE);
-	return sizeof(address->v6);
 }
 
 static int hold_datagram(struct ntru_transport *transport, const struct ntru_address *to,
@@ -132,7 +95,7 @@ static int next_datagram(struct ntru_transport *transport, struct ntru_address *
 		const size_t i = port->taken++;
 		const struct mmsghdr *header = &port->headers[i];
 
-		pack_address(from, &port->sources[i]);
+		ntru_route_pack(&port->routes, &port->headers[i].msg_hdr, from);
 		port->source = ntru_triage_source(&port->triage, from);
 		if (!ntru_triage_admits(&port->triage, port->source)) {
 			port->shed++;
@@ -150,12 +113,7 @@ static size_t fetch_datagrams(struct ntru_port *port)
 {
 	for (size_t i = 0; i < BATCH; i++) {
 		port->vectors[i] = (struct iovec){port->packets[i], sizeof(port->packets[i])};
-		port->headers[i].msg_hdr = (struct msghdr){
-			.msg_name = &port->sources[i],
-			.msg_namelen = sizeof(port->sources[i]),
-			.msg_iov = &port->vectors[i],
-			.msg_iovlen = 1,
-		};
+		port->headers[i].msg_hdr = ntru_route_expect(&port->arrivals[i], &port->vectors[i]);
 	}
 
 	ntru_triage_begin(&port->triage, port->socket, ntru_host_now());
@@ -217,6 +175,9 @@ struct ntru_port *ntru_port_new(struct ntru_hub *hub, int socket, size_t mtu, ui
 	(void)ntru_host_random(NULL, (uint8_t *)&port->triage.key, sizeof(port->triage.key));
 	port->hub = hub;
 	port->socket = socket;
+	if (socket >= 0) {
+		ntru_route_watch(socket);
+	}
 	port->transport = (struct ntru_transport){
 		.mtu = mtu,
 		.send = socket < 0 ? hold_frame : hold_datagram,
@@ -296,16 +257,17 @@ size_t ntru_port_release(struct ntru_port *port, const uint8_t **line)
 	}
 	for (size_t at = 0; at < len;) {
 		struct envelope envelope;
-		union socket_address to;
+		struct ntru_route route;
 
 		memcpy(&envelope, port->outbox.data + at, sizeof(envelope));
 		at += sizeof(envelope);
 
-		const socklen_t to_len = unpack_address(&to, &envelope.to);
+		struct iovec datagram = {port->outbox.data + at, envelope.len};
+		const struct msghdr header =
+			ntru_route_unpack(&port->routes, &envelope.to, &route, &datagram);
 
 		/* A failure is a loss like any other. */
-		(void)sendto(port->socket, port->outbox.data + at, envelope.len, MSG_DONTWAIT,
-			     &to.any, to_len);
+		(void)sendmsg(port->socket, &header, MSG_DONTWAIT);
 		at += envelope.len;
 	}
 	return 0;
