@@ -232,6 +232,8 @@ struct ntru_session_slot {
 	struct ntru_session_arrival arrival; /* of the live session */
 	uint32_t pending_counter;
 	uint32_t pending_nonce;
+	uint32_t pending_hello; /* the end of its gate MAC */
+	uint32_t live_hello;
 	bool came_spent;     /* since its last reading */
 	uint8_t live_key[4]; /* the id of the newest key of the gateway that the node has */
 	uint8_t pending_key[4];

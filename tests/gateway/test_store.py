@@ -52,13 +52,13 @@ def test_another_database_is_refused_and_left_as_it_is(tmp_path, statements, wor
 def test_a_failed_transaction_leaves_nothing(tmp_path):
     with Store(tmp_path / "db") as store:
         with pytest.raises(ValueError):
-            store.add_lines([line(0), "[]"])
+            store.add_lines([line(0), "[]"], now=1)
         assert store.totals()["readings"] == store.newest() == 0
 
 
 def test_loss_duplicates_and_history(tmp_path):
     with Store(tmp_path / "db") as store, Reader(tmp_path / "db") as reader:
-        lines = [line(5), line(6), line(0, node=2), line(9), line(6), line(2, boot=2)]
+        lines = [line(5), line(6), line(0, node=2), line(9), line(9), line(2, boot=2)]
         assert store.add_lines(lines, now=100) == 5
         node = reader.node(1)
         assert (node.readings, node.lost, node.duplicates, node.last_seen) == (4, 4, 1, 100)
@@ -76,16 +76,6 @@ def test_loss_duplicates_and_history(tmp_path):
         assert [it.id for it in reader.nodes(search="2")] == [2]
 
 
-def test_pruning_spares_the_new_the_undelivered_and_each_nodes_latest(tmp_path):
-    with Store(tmp_path / "db") as store:
-        store.add_lines([line(0, node=2), line(0), line(1), line(2)], now=10)
-        store.add_lines([line(3), line(4)], now=20)
-        assert store.prune(before=15, delivered=3, limit=100) == 2
-        assert [it.id for it in store.after(0, 100)] == [1, 4, 5, 6]
-        assert store.prune(before=15, delivered=6, limit=100) == 1
-        assert [it.seq for it in store.history(1)] == [3, 4]
-
-
 def test_base_fields_are_applied():
     parsed = pack.parse(
         '[{"bn":"node-7:a/","bu":"V","bv":10,"bt":-5,"n":"x","v":1},{"n":"y","v":2,"t":1,"u":"A"},'
@@ -96,7 +86,7 @@ def test_base_fields_are_applied():
         ("a/x", 11, "V", -5),
         ("a/y", 12, "A", -4),
         ("on", True, "V", -5),
-        ("e:sum", 3, "V", -5),
+        ("e:sum", 3, "V*s", -5),
     ]
 
 

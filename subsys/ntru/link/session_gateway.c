@@ -108,6 +108,7 @@ static void go_live(const struct ntru_session_gateway *gateway, struct ntru_sess
 		.nonce = slot->pending_nonce,
 		.anew = slot->came_spent,
 	};
+	slot->live_hello = slot->pending_hello;
 	slot->commanding = false;
 	memcpy(slot->live_key, slot->pending_key, KEY_ID_SIZE);
 	ntru_gateway_drop_pending(gateway, slot);

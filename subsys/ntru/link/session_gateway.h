@@ -5,7 +5,14 @@
 #ifndef NTRU_LINK_SESSION_GATEWAY_H_
 #define NTRU_LINK_SESSION_GATEWAY_H_
 
+#include "link/bytes.h"
 #include "link/session.h"
+
+/* Tells a hello from another with the same counter. */
+static inline uint32_t ntru_gateway_hello_tag(const uint8_t *hello, size_t len)
+{
+	return get_be32(hello + len - sizeof(uint32_t));
+}
 
 /* session_slots.c: the tables of sessions and of replies. */
 
@@ -17,7 +24,8 @@ struct ntru_session_slot *ntru_gateway_claim_slot(struct ntru_session_gateway *g
 						  uint32_t node);
 
 /* Remembers a hello with a spent counter, unless that would take another node's session. */
-void ntru_gateway_note_spent(struct ntru_session_gateway *gateway, uint32_t node, uint32_t counter);
+void ntru_gateway_note_spent(struct ntru_session_gateway *gateway, const uint8_t *hello,
+			     size_t len);
 
 /* The reply that is kept for a node, or NULL. */
 struct ntru_session_reply *ntru_gateway_reply(const struct ntru_session_gateway *gateway,

@@ -8,6 +8,9 @@
 
 #include "link/bytes.h"
 
+/* Any later, the same hello is from a node that has been given the same seed again. */
+#define LATE_HELLO_MS 10000
+
 static bool in_use(const struct ntru_session_slot *slot)
 {
 	return slot->live.open || slot->pending.open || slot->came_spent;
@@ -126,8 +129,18 @@ struct ntru_session_slot *ntru_gateway_claim_slot(struct ntru_session_gateway *g
 	return chosen;
 }
 
-void ntru_gateway_note_spent(struct ntru_session_gateway *gateway, uint32_t node, uint32_t counter)
+/* A hello can come again after its session has opened, or for one whose welcome was lost. */
+static bool is_harmless(const struct ntru_session_gateway *gateway,
+			const struct ntru_session_slot *slot, const uint8_t *hello, size_t len)
 {
+	return slot->live.open && (get_be32(hello + HEADER_COUNTER) > slot->arrival.session ||
+				   (ntru_gateway_hello_tag(hello, len) == slot->live_hello &&
+				    gateway->now(gateway->user) - slot->live.born < LATE_HELLO_MS));
+}
+
+void ntru_gateway_note_spent(struct ntru_session_gateway *gateway, const uint8_t *hello, size_t len)
+{
+	const uint32_t node = get_be32(hello + HEADER_NODE);
 	struct ntru_session_slot *slot = find_slot(gateway, node);
 
 	for (size_t i = 0; slot == NULL && i < gateway->slot_count; i++) {
@@ -135,8 +148,7 @@ void ntru_gateway_note_spent(struct ntru_session_gateway *gateway, uint32_t node
 			slot = ntru_gateway_claim_slot(gateway, node);
 		}
 	}
-	/* A counter above the live session's only repeats a hello whose welcome was lost. */
-	if (slot != NULL && (!slot->live.open || counter <= slot->arrival.session)) {
+	if (slot != NULL && !is_harmless(gateway, slot, hello, len)) {
 		slot->came_spent = true;
 	}
 }

@@ -61,7 +61,7 @@ static void answer_again(struct ntru_session_gateway *gateway, const struct ntru
 	if (reply != NULL && memcmp(reply->hello_gate, hello + len - GATE_SIZE, GATE_SIZE) == 0) {
 		(void)gateway->send(gateway->user, node, reply->message, reply->len);
 	} else {
-		ntru_gateway_note_spent(gateway, node, get_be32(hello + HEADER_COUNTER));
+		ntru_gateway_note_spent(gateway, hello, len);
 		notify(gateway, peer, REASON_STALE, peer->counter, hello, len);
 	}
 }
@@ -133,6 +133,7 @@ static NTRU_NOINLINE int shake_hands(struct ntru_session_gateway *gateway,
 		reply->made = session.born;
 		reply->len = welcome_size(node_key->set);
 		slot->pending_counter = get_be32(hello + HEADER_COUNTER);
+		slot->pending_hello = ntru_gateway_hello_tag(hello, hello_size(node_key->set));
 		/* The welcome's MAC is public, and as fresh as the gateway's randomness. */
 		slot->pending_nonce = get_be32(reply->message + reply->len - GATE_SIZE);
 	}

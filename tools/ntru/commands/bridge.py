@@ -6,8 +6,8 @@ reading that comes again is stored once, and all else on the line is passed over
 its end, from where the last run stopped. The exit code is 1 if an output did not get every reading
 by then.
 
-A gateway built with CONFIG_GATEWAY_CONFIRM=y is told of each reading once it is on the disk, and
-only then acknowledges it. Any other loses what it prints to a port while no bridge runs.
+On a port, the gateway is told of each reading once it is on the disk, and only then acknowledges
+it. A line that fails its checksum is counted, and its node sends the reading again.
 
 example:
   ntru bridge /dev/ttyACM0 --web 8080 --mqtt mqtt://localhost --home-assistant
@@ -46,10 +46,13 @@ def _copy(running: service.Service, source: sources.Source, bridge: Bridge) -> b
             if data == b"":
                 continue
             rest += data or b""
+            unchecked = bridge.counts["unchecked"]
             with running.store.transaction():
                 if length := bridge.take(rest, last=data is None):
                     source.taken(rest[:length])
             source.answer(bridge.answers())
+            if source.live and not unchecked and bridge.counts["unchecked"]:
+                console.warn("this gateway prints no checksums, and waits for no answer: update it")
             rest = rest[length:]
             running.stored()
             advance(length)
@@ -60,8 +63,7 @@ def _copy(running: service.Service, source: sources.Source, bridge: Bridge) -> b
 
 def run(options: argparse.Namespace) -> int:
     names = [] if options.names is None else enrolment.read(options.names)
-    if options.source != "-" and "://" not in options.source:
-        Path(options.source).stat()  # A mistyped name must not leave an empty store behind.
+    sources.is_port(options.source)  # A mistyped name must not leave an empty store behind.
     with (
         service.started(options, options.db) as running,
         closing(
@@ -72,7 +74,7 @@ def run(options: argparse.Namespace) -> int:
             for each in names:
                 running.store.set_node(each.node, each.name, each.revoked)
         running.ready({"source": options.source}, f"reading {options.source}")
-        bridge = Bridge(running.store)
+        bridge = Bridge(running.store, source.live, source.from_start)
         rest = _copy(running, source, bridge)
         if rest is not None and b"[{" in rest.replace(b"\0", b""):
             console.warn("the last reading is cut short, and was left out")

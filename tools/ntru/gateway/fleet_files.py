@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ntru import console, enrolment, keyfiles, keys, keystore, records, secretfiles
+from ntru import console, enrolment, inputs, keyfiles, keys, keystore, records, secretfiles
 
 NODES = "simulated-nodes.json"
 #: Each node's boot number and counter, as struct ntru_fleet_flash, behind a marker with a version.
@@ -16,6 +16,8 @@ FLASH = "simulated-flash.bin"
 FLASH_MARKER = b"NTRUSIM1"
 FLASH_ENTRY_SIZE = 8
 
+#: Above 20,000 nodes of the largest set.
+_NODES_FILE_MAX = 200 * inputs.MB
 _HEADER = {"format": "ntru-simulated-nodes", "version": 1}
 
 
@@ -53,8 +55,9 @@ def create(folder: Path, ids: range, sets: Sequence[str], sealed: int = 0) -> No
 
 def read(folder: Path) -> list[Node]:
     path = folder / NODES
+    data = inputs.read(path, _NODES_FILE_MAX)
     try:
-        fields = json.loads(path.read_bytes())
+        fields = json.loads(data)
         listed = fields.pop("nodes")
         if fields == _HEADER and listed:
             return [Node(*map(base64.b64decode, each)) for each in listed]

@@ -10,10 +10,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from ntru import core, link, records, structs
 from ntru.enrolment import Enrolment
 from ntru.gateway import native, pack
+from ntru.gateway.repeats import Arrival, Try
+from ntru.gateway.schema import StoreError
 from ntru.gateway.store import Store
 
 _EVENT = struct.Struct("=3I")
-_SENML, _PAYLOAD, _COUNTER, _OPENED, _REJECTS = range(5)
+_ARRIVAL = struct.Struct("=3I")
+_HELLO = struct.Struct("=2I")
+_MAC = struct.Struct("=q")
+_SENML, _PAYLOAD, _SEALED, _SPENT, _COUNTER, _OPENED, _REJECTS = range(7)
 
 
 def _digest(node: Enrolment) -> bytes:
@@ -28,8 +33,9 @@ class Hub:
         self._store = store
         self._library = native.library()
         self._stats = structs.Stats()
+        self._unheard = native.UnheardFn(self._is_unheard)
         self.pointer = native.made(
-            self._library.ntru_hub_new(ctypes.byref(self._stats)), "the gateway"
+            self._library.ntru_hub_new(ctypes.byref(self._stats), self._unheard), "the gateway"
         )
         self._keys: object = None
         self._digests: dict[int, bytes] = {}
@@ -69,6 +75,15 @@ class Hub:
         )
         core.check(result, f"enrol node {node.node}")
 
+    def _is_unheard(self, node: int, counter: int, mac: int) -> bool:
+        if self.has_news() and _MAC.pack(mac) in self._events:
+            return False
+        try:
+            with self._store.transaction():
+                return self._store.is_unheard(self._origins[node], counter, mac)
+        except StoreError:
+            return False  # The next commit fails too, and says why.
+
     def has_news(self) -> bool:
         """Whether `commit()` has anything to store."""
         events = ctypes.c_void_p()
@@ -85,17 +100,24 @@ class Hub:
                 kind, node, number = _EVENT.unpack_from(events, at)
                 at += _EVENT.size
                 if kind <= _PAYLOAD:
-                    self._add(kind, node, events[at : at + number], now)
+                    arrival = Arrival(*_ARRIVAL.unpack_from(events, at))
+                    self._add(kind, node, events[at + _ARRIVAL.size : at + number], arrival, now)
+                    at += number
+                elif kind == _SEALED:
+                    self._store.record_sealed(self._origins[node], *_MAC.unpack_from(events, at))
                     at += number
                 elif kind == _COUNTER:
                     self._store.set_counter(self._origins[node], number)
+                elif kind == _SPENT:
+                    self._store.note_spent(node, *_HELLO.unpack_from(events, at))
+                    at += number
                 elif kind == _OPENED:
                     self._store.count_session(node, f"{number:08x}", now)
                 else:
                     self._store.count_node_rejects(node, number)
         self._events.clear()
 
-    def _add(self, kind: int, node: int, data: bytes, now: float) -> None:
+    def _add(self, kind: int, node: int, data: bytes, arrival: Arrival, now: float) -> None:
         if kind == _SENML:
             line = data.decode("ascii")
             try:
@@ -103,7 +125,7 @@ class Hub:
             except ValueError:
                 pass  # Two of its numbers add up to more than a float holds: keep it as it is.
             else:
-                self._store.add(self._origins[node], line, parsed, now)
+                self._store.add(self._origins[node], line, Try(parsed, arrival, now), now)
                 return
         self._store.add_payload(node, self._origins[node], data, now)
 

@@ -3,14 +3,16 @@
 
 import ctypes
 import functools
-from ctypes import c_bool, c_int, c_size_t, c_uint16, c_uint32, c_void_p
+from ctypes import c_bool, c_int, c_int64, c_size_t, c_uint16, c_uint32, c_void_p
 from typing import Any
 
 from ntru import core
 
+UnheardFn = ctypes.CFUNCTYPE(c_bool, c_uint32, c_uint32, c_int64)
+
 _BYTES = (c_void_p, c_size_t)
 _PROTOTYPES: dict[str, tuple[Any, ...]] = {  # the result, then the arguments
-    "ntru_hub_new": (c_void_p, c_void_p),
+    "ntru_hub_new": (c_void_p, c_void_p, UnheardFn),
     "ntru_hub_free": (None, c_void_p),
     "ntru_hub_set_keys": (None, c_void_p, *_BYTES),
     "ntru_hub_enrol": (c_int, c_void_p, c_uint32, c_void_p, c_uint32, *_BYTES, c_bool),

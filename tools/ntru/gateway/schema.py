@@ -67,6 +67,9 @@ ALTER TABLE nodes ADD COLUMN anew INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE counters ADD COLUMN unrecorded INTEGER NOT NULL DEFAULT 0;
 UPDATE counters SET unrecorded = counter;
 CREATE TABLE sealed (origin INTEGER, mac INTEGER, PRIMARY KEY (origin, mac)) WITHOUT ROWID;
+DROP INDEX identity;
+CREATE INDEX numbers ON readings (node, boot, seq);
+UPDATE readings SET origin = 0 WHERE origin < 0;
 """,
 }
 

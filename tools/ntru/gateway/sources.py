@@ -23,6 +23,9 @@ def _is_ready(descriptor: int | None) -> bool:
 class Source(ABC):
     #: How many bytes are left, if that is known.
     size: int | None = None
+    #: Whether a gateway is printing it now, and else whether it is a log from its first byte.
+    live = False
+    from_start = True
 
     @abstractmethod
     def read(self) -> bytes | None:
@@ -39,6 +42,8 @@ class Source(ABC):
 
 
 class Serial(Source):
+    live, from_start = True, False
+
     def __init__(self, name: str, baud: int) -> None:
         self._line = Line(name, baud)
 
@@ -81,7 +86,7 @@ class File(Source):
         while data := self._file.read(min(length - self._file.tell(), 1 << 20)):
             self._hash.update(data)
         if self._hash.hexdigest() == digest:
-            self._length = length
+            self._length, self.from_start = length, length == 0
         else:
             self._hash = hashlib.sha256()
             self._file.seek(0)
@@ -119,12 +124,19 @@ class File(Source):
         self._file.close()
 
 
+def is_port(name: str) -> bool:
+    """A device may be plugged in later. Any other name that is missing raises OSError."""
+    if "://" in name or (name.startswith("/dev/") and not os.path.exists(name)):
+        return True
+    return name != "-" and stat.S_ISCHR(os.stat(name).st_mode)
+
+
 def opened(name: str, store: Store, baud: int, follow: bool) -> Source:
     if name == "-":
         return Pipe(os.dup(0))
-    if "://" in name or stat.S_ISCHR(mode := os.stat(name).st_mode):
+    if is_port(name):
         return Serial(name, baud)
-    if stat.S_ISFIFO(mode):
+    if stat.S_ISFIFO(os.stat(name).st_mode):
         # Linux tells of a pipe's end only once a writer has come and gone.
         return Pipe(os.open(name, os.O_RDONLY | os.O_NONBLOCK))
     return File(Path(name), store, follow)

@@ -3,32 +3,40 @@
 
 import fcntl
 import hashlib
+import itertools
 import json
 import os
-import re
+import secrets
 import sqlite3
 import threading
 import time
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ntru.gateway import pack, schema
+from ntru.gateway import pack, repeats, schema
 from ntru.gateway.reader import Reader
+from ntru.gateway.repeats import Arrival, Try
 
-#: The samples fill these in anew for each try of a reading.
-_PER_TRY = re.compile("cycles|energy_.*|cost_source|dropped")
+#: A store that is restored from a backup cannot know which ids it has given out since. So each run
+#: starts at the clock's microseconds or above, and at random within this span, in case the clock
+#: has been put back too. Ids stay below 2**53, which any reader of JSON takes exactly.
+_ID_SPAN = 1 << 36
+_ID_CLOCK_MAX = 1 << 52
 
-_INSERT = """INSERT INTO readings (node, origin, boot, seq, received, senml, payload, previous)
-    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, (SELECT latest FROM nodes WHERE id = ?1))
-    ON CONFLICT DO NOTHING"""
-# A node's readings come in order, so a step back is a node that was provisioned anew.
-_COUNT = """UPDATE nodes SET readings = readings + 1, last_seen = ?2, latest = ?3,
+_INSERT = """INSERT INTO readings (id, node, origin, boot, seq, received, senml, payload, previous)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT latest FROM nodes WHERE id = ?2))"""
+_COUNT = "UPDATE nodes SET readings = readings + 1, last_seen = ?2, latest = ?3 WHERE id = ?1"
+# A step back is a node whose counters have started again.
+_COUNT_AND_FOLLOW = """UPDATE nodes SET readings = readings + 1, last_seen = ?2, latest = ?3,
     lost = lost + CASE WHEN ?4 = boot AND ?5 > seq THEN ?5 - seq - 1
                        WHEN ?4 > boot THEN ?5 ELSE 0 END,
-    boot = coalesce(?4, boot), seq = coalesce(?5, seq) WHERE id = ?1"""
-_COUNT_AGAIN = "UPDATE nodes SET duplicates = duplicates + 1, last_seen = ?2 WHERE id = ?1"
+    boot = ?4, seq = ?5, session = ?6, nonce = ?7, record = ?8, anew = 0 WHERE id = ?1"""
+_FOLLOW = "UPDATE nodes SET session = ?2, nonce = ?3, record = ?4, anew = 0 WHERE id = ?1"
+_LAST = "SELECT boot, seq, session, nonce, record, anew FROM nodes WHERE id = ?"
+_NUMBERED = """SELECT senml, received FROM readings
+    WHERE node = ? AND boot = ? AND seq = ? AND origin = ? ORDER BY id DESC LIMIT 1"""
 
 
 class Counter(NamedTuple):
@@ -54,6 +62,8 @@ class Store(Reader):
     def __init__(self, path: Path | str) -> None:
         self._lock = threading.RLock()
         super().__init__(path)
+        start = max(self.newest(), min(int(time.time() * 1e6), _ID_CLOCK_MAX))
+        self._ids = itertools.count(start + 1 + secrets.randbelow(_ID_SPAN))
 
     def _connect(self) -> sqlite3.Connection:
         try:
@@ -91,6 +101,9 @@ class Store(Reader):
             except sqlite3.Error as error:
                 raise schema.StoreError(f"{self.path}: {error}") from error
 
+    def execute(self, statement: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
+        return self._db.execute(statement, values)
+
     def set_node(self, node: int, name: str, revoked: bool = False) -> None:
         self._db.execute(
             "INSERT INTO nodes (id, name, revoked) VALUES (?1, ?2, ?3)"
@@ -114,15 +127,75 @@ class Store(Reader):
     def set_counter(self, origin: int, value: int) -> None:
         self._db.execute("UPDATE counters SET counter = ? WHERE id = ?", (value, origin))
 
-    def add(self, origin: int, line: str, parsed: pack.Pack, now: float) -> bool:
-        """Store a reading of a known node. False if it is there already, from the same origin."""
-        return self._add(parsed.node, origin, parsed.boot, parsed.seq, now, line, None)
+    def record_sealed(self, origin: int, mac: int) -> None:
+        self._db.execute("INSERT OR IGNORE INTO sealed VALUES (?, ?)", (origin, mac))
 
-    def add_payload(self, node: int, origin: int, payload: bytes, now: float) -> bool:
+    def is_unheard(self, origin: int, counter: int, mac: int) -> bool:
+        """Whether a sealed message with a spent counter is certainly no replay."""
+        query = """SELECT ?2 > unrecorded AND NOT EXISTS
+            (SELECT * FROM sealed WHERE origin = ?1 AND mac = ?3) FROM counters WHERE id = ?1"""
+        return bool(self._db.execute(query, (origin, counter, mac)).fetchone()[0])
+
+    def note_spent(self, node: int, session: int, nonce: int) -> None:
+        """A hello has come with a spent counter.
+
+        That of the last reading's session may just be late, and a later one may have lost its
+        welcome. Any other shows that the node's counters have gone back.
+        """
+        query = """UPDATE nodes SET anew = 1 WHERE id = ?1
+            AND (session IS NULL OR ?2 < session OR ?2 = session AND ?3 != nonce)"""
+        self._db.execute(query, (node, session, nonce))
+
+    def note_anew(self, node: int) -> None:
+        self._db.execute("UPDATE nodes SET anew = 1 WHERE id = ?", (node,))
+
+    def note_unnamed_session(self, node: int) -> None:
+        """A gateway that does not name its sessions has opened another."""
+        self._db.execute("UPDATE nodes SET nonce = 0 WHERE id = ? AND session IS NULL", (node,))
+
+    def meet(self, node: int) -> None:
+        """A bridge knows its nodes only from their readings."""
+        self._db.execute("INSERT OR IGNORE INTO nodes (id) VALUES (?)", (node,))
+
+    def add(self, origin: int, line: str, new: Try, now: float) -> bool:
+        """Store a reading of a known node. False if it repeats one that is there."""
+        node, numbers = new.pack.node, (new.pack.boot, new.pack.seq)
+        if new.pack.boot is None:
+            self._add_aside(node, origin, None, None, now, line, None)
+            return True
+        state = self._db.execute(_LAST, (node,)).fetchone()
+        last = Arrival(*state[2:])
+        if new.arrival.is_overtaken_by(last):
+            stored = self._numbered(origin, new.pack, last)
+            if stored and repeats.says_the_same(new.pack, stored.pack):
+                self.count_duplicate(node, now)
+                return False
+            self._add_aside(node, origin, *numbers, now, line, None)
+            return True
+        if numbers == state[:2]:
+            stored = self._numbered(origin, new.pack, last)
+            if stored and repeats.is_repeat(new, stored):
+                self._db.execute(_FOLLOW, (node, *new.arrival[:3]))
+                self.count_duplicate(node, now)
+                return False
+        number = next(self._ids)
+        self._db.execute(_INSERT, (number, node, origin, *numbers, now, line, None))
+        self._db.execute(_COUNT_AND_FOLLOW, (node, now, number, *numbers, *new.arrival[:3]))
+        return True
+
+    def add_lines(self, lines: list[str], now: float) -> int:
+        added = 0
+        with self.transaction():
+            for line in lines:
+                self.meet((parsed := pack.parse(line)).node)
+                added += self.add(0, line, Try(parsed, Arrival(), None), now)
+        return added
+
+    def add_payload(self, node: int, origin: int, payload: bytes, now: float) -> None:
         """Store what is not SenML. Nothing in it tells whether it came before."""
-        return self._add(node, origin, None, None, now, None, payload)
+        self._add_aside(node, origin, None, None, now, None, payload)
 
-    def _add(
+    def _add_aside(
         self,
         node: int,
         origin: int,
@@ -131,30 +204,27 @@ class Store(Reader):
         now: float,
         line: str | None,
         payload: bytes | None,
-    ) -> bool:
-        cursor = self._db.execute(_INSERT, (node, origin, boot, seq, now, line, payload))
-        if cursor.rowcount == 0:
-            cursor.execute(_COUNT_AGAIN, (node, now))
-            return False
-        cursor.execute(_COUNT, (node, now, cursor.lastrowid, boot, seq))
-        return True
+    ) -> None:
+        """A reading that says nothing of how far its node has come."""
+        number = next(self._ids)
+        self._db.execute(_INSERT, (number, node, origin, boot, seq, now, line, payload))
+        self._db.execute(_COUNT, (node, now, number))
 
-    def add_lines(self, lines: Iterable[str], now: float | None = None) -> int:
-        """Store a Zephyr gateway's lines of SenML, and return how many were new.
+    def _numbered(self, origin: int, like: pack.Pack, arrival: Arrival) -> Try | None:
+        row = self._db.execute(_NUMBERED, (like.node, like.boot, like.seq, origin)).fetchone()
+        return None if row is None else Try(pack.parse(row[0]), arrival, row[1])
 
-        A node that is provisioned anew counts from boot 1 again, and no line tells of it. So a
-        reading is a duplicate only if its measurements are the same too.
-        """
-        added = 0
-        with self.transaction():
-            for line in lines:
-                parsed = pack.parse(line)
-                measured = [it[:2] for it in parsed.records if not _PER_TRY.fullmatch(it.name)]
-                digest = hashlib.sha256(json.dumps(measured).encode()).digest()
-                origin = -1 - int.from_bytes(digest[:6], "big")
-                self._db.execute("INSERT OR IGNORE INTO nodes (id) VALUES (?)", (parsed.node,))
-                added += self.add(origin, line, parsed, time.time() if now is None else now)
-        return added
+    def find_line(self, line: str, parsed: pack.Pack, after: int, last: int) -> int | None:
+        """The first id above `after`, and up to `last`, of a reading stored as this very line."""
+        query = """SELECT min(id) FROM readings INDEXED BY numbers
+            WHERE node = ? AND boot = ? AND seq = ? AND senml = ? AND id > ? AND id <= ?"""
+        values = (parsed.node, parsed.boot, parsed.seq, line, after, last)
+        found: int | None = self._db.execute(query, values).fetchone()[0]
+        return found
+
+    def count_duplicate(self, node: int, now: float) -> None:
+        query = "UPDATE nodes SET duplicates = duplicates + 1, last_seen = ? WHERE id = ?"
+        self._db.execute(query, (now, node))
 
     def count_session(self, node: int, key_id: str, now: float) -> None:
         query = "UPDATE nodes SET sessions = sessions + 1, key_id = ?, last_seen = ? WHERE id = ?"
@@ -179,15 +249,3 @@ class Store(Reader):
     def set_mark(self, name: str, mark: Mark) -> None:
         query = "INSERT OR REPLACE INTO marks VALUES (?, ?, ?)"
         self._db.execute(query, (name, mark.reading, json.dumps(mark.place)))
-
-    def prune(self, before: float, delivered: int, limit: int) -> int:
-        """Of the `limit` oldest readings, delete those received `before` with ids to `delivered`.
-
-        Each node's latest stays. It is the one that can come again, and it keeps the ids rising.
-        """
-        return self._db.execute(
-            """DELETE FROM readings WHERE received < ? AND id IN (
-                SELECT r.id FROM readings r JOIN nodes ON nodes.id = node
-                WHERE r.id <= ? AND r.id != latest ORDER BY r.id LIMIT ?)""",
-            (before, delivered, limit),
-        ).rowcount

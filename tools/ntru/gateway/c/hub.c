@@ -12,15 +12,14 @@
 #include <string.h>
 
 #include "link/bytes.h"
-#include "link/message.h"
+#include "link/session_gateway.h"
 #include "senml.h"
 
 /* Nodes share these. A node whose welcome is both lost and overwritten makes a new hello. */
 #define REPLIES 2048
 
 #define EVENT_HEAD_SIZE (3 * sizeof(uint32_t))
-/* As SENML_JSON_MAX, for a payload of any length. */
-#define JSON_SIZE(len) (9 * (len) + 32)
+#define ARRIVAL_SIZE    (3 * sizeof(uint32_t))
 
 struct peer {
 	struct ntru_session_slot slot;
@@ -44,6 +43,7 @@ struct ntru_hub {
 	struct ntru_link_gateway link;
 	struct ntru_session_gateway sessions;
 	struct ntru_host_bytes events;
+	ntru_hub_unheard_fn unheard;
 
 	struct entry *entries; /* by node */
 	size_t entry_count;
@@ -53,6 +53,9 @@ struct ntru_hub {
 	struct peer *peer;
 	struct ntru_channel *channel;
 	const struct ntru_address *from;
+	const uint8_t *message;
+	size_t len;
+	bool forgiven; /* its counter is spent, and does not count */
 
 	struct ntru_session_slot no_slot; /* for a node that is not enrolled */
 	struct ntru_session_reply replies[REPLIES];
@@ -103,20 +106,33 @@ static int note(struct ntru_hub *hub, enum ntru_hub_event kind, uint32_t node, u
 		return -ENOMEM;
 	}
 	memcpy(event, head, sizeof(head));
-	hub->events.len += sizeof(head) + (kind <= NTRU_HUB_PAYLOAD ? number : 0);
+	hub->events.len += sizeof(head) + (kind <= NTRU_HUB_SPENT ? number : 0);
 	return 0;
+}
+
+static int note_bytes(struct ntru_hub *hub, enum ntru_hub_event kind, uint32_t node,
+		      const void *bytes, size_t len)
+{
+	uint8_t *event = ntru_host_room(&hub->events, EVENT_HEAD_SIZE + len);
+
+	if (event == NULL) {
+		return -ENOMEM;
+	}
+	memcpy(event + EVENT_HEAD_SIZE, bytes, len);
+	return note(hub, kind, node, (uint32_t)len);
 }
 
 static int find(void *user, uint32_t node, struct ntru_link_peer *found)
 {
-	const struct peer *peer = peer_of(user, node);
+	const struct ntru_hub *hub = user;
+	const struct peer *peer = peer_of(hub, node);
 
 	if (peer == NULL) {
 		return -ENOENT;
 	}
 	*found = (struct ntru_link_peer){
 		.secret = peer->secret,
-		.counter = peer->counter,
+		.counter = hub->forgiven ? 0 : peer->counter,
 		.key = peer->key,
 		.key_len = peer->key_len,
 		.revoked = peer->revoked,
@@ -128,6 +144,9 @@ static int store(void *user, uint32_t node, uint32_t counter)
 {
 	struct ntru_hub *hub = user;
 
+	if (hub->forgiven) {
+		return 0;
+	}
 	hub->peer->counter = counter;
 	return note(hub, NTRU_HUB_COUNTER, node, counter);
 }
@@ -140,30 +159,51 @@ static int64_t now(void *user)
 
 static int answer(void *user, uint32_t node, const uint8_t *message, size_t len)
 {
-	const struct ntru_hub *hub = user;
+	struct ntru_hub *hub = user;
 
+	if (message[HEADER_TYPE] == TYPE_NOTICE && message[NOTICE_REASON] == REASON_STALE) {
+		const uint32_t spent[] = {get_be32(hub->message + HEADER_COUNTER),
+					  ntru_gateway_hello_tag(hub->message, hub->len)};
+
+		if (note_bytes(hub, NTRU_HUB_SPENT, node, spent, sizeof(spent)) != 0) {
+			return -ENOMEM;
+		}
+	}
 	/* A failure is a loss on the way back, and no fault of the message at hand. */
 	(void)ntru_channel_send(hub->channel, node, hub->from, message, len);
 	return 0;
 }
 
-static int deliver(void *user, uint32_t node, const uint8_t *payload, size_t len)
+static int note_reading(struct ntru_hub *hub, uint32_t node,
+			const struct ntru_session_arrival *from, const uint8_t *payload, size_t len)
 {
-	struct ntru_hub *hub = user;
-	uint8_t *event = ntru_host_room(&hub->events, EVENT_HEAD_SIZE + JSON_SIZE(len));
+	const uint32_t arrival[] = {from->session, from->nonce, from->record};
+	uint8_t *event =
+		ntru_host_room(&hub->events, EVENT_HEAD_SIZE + ARRIVAL_SIZE + SENML_JSON_SIZE(len));
 
 	if (event == NULL) {
 		return -ENOMEM;
 	}
+	memcpy(event + EVENT_HEAD_SIZE, arrival, ARRIVAL_SIZE);
 
+	uint8_t *content = event + EVENT_HEAD_SIZE + ARRIVAL_SIZE;
 	const int json_len =
-		senml_to_json(node, payload, len, (char *)event + EVENT_HEAD_SIZE, JSON_SIZE(len));
+		senml_to_json(node, payload, len, (char *)content, SENML_JSON_SIZE(len));
 
 	if (json_len >= 0) {
-		return note(hub, NTRU_HUB_SENML, node, (uint32_t)json_len);
+		return note(hub, NTRU_HUB_SENML, node, (uint32_t)(ARRIVAL_SIZE + (size_t)json_len));
 	}
-	memcpy(event + EVENT_HEAD_SIZE, payload, len);
-	return note(hub, NTRU_HUB_PAYLOAD, node, (uint32_t)len);
+	memcpy(content, payload, len);
+	return note(hub, NTRU_HUB_PAYLOAD, node, (uint32_t)(ARRIVAL_SIZE + len));
+}
+
+static int deliver(void *user, uint32_t node, const uint8_t *payload, size_t len)
+{
+	struct ntru_hub *hub = user;
+	struct ntru_session_arrival arrival = hub->sessions.arrival;
+
+	arrival.nonce = hub->peer->slot.live_hello;
+	return note_reading(hub, node, &arrival, payload, len);
 }
 
 static void opened(void *user, uint32_t node, const uint8_t *key_id)
@@ -171,13 +211,14 @@ static void opened(void *user, uint32_t node, const uint8_t *key_id)
 	(void)note(user, NTRU_HUB_OPENED, node, get_be32(key_id));
 }
 
-struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats)
+struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn unheard)
 {
 	struct ntru_hub *hub = calloc(1, sizeof(*hub));
 
 	if (hub == NULL) {
 		return NULL;
 	}
+	hub->unheard = unheard;
 	hub->ctx = (struct ntru_ctx){.workspace = &hub->workspace, .random = ntru_host_random};
 	hub->link = (struct ntru_link_gateway){
 		.find = find, .store = store, .user = hub, .stats = stats};
@@ -301,11 +342,32 @@ int ntru_hub_secret(void *hub, uint32_t node, uint8_t secret[NTRU_LINK_SECRET_SI
 
 static int receive_sealed(struct ntru_hub *hub, const uint8_t *message, size_t len)
 {
+	struct ntru_session_arrival arrival = {0};
 	uint32_t node = 0;
-	const int payload_len = ntru_link_receive(&hub->ctx, &hub->link, message, len, &node,
-						  hub->buffer, sizeof(hub->buffer));
+	int64_t mac = 0;
+	bool fresh = false;
 
-	return payload_len < 0 ? payload_len : deliver(hub, node, hub->buffer, (size_t)payload_len);
+	if (hub->peer != NULL && !hub->peer->revoked && len > SEALED_OVERHEAD &&
+	    ntru_link_gate_check(hub->peer->secret, message, len) == 0) {
+		node = get_be32(message + HEADER_NODE);
+		arrival.session = get_be32(message + HEADER_COUNTER);
+		arrival.nonce = get_be32(message + len - GATE_SIZE);
+		memcpy(&mac, message + len - sizeof(mac), sizeof(mac));
+		fresh = arrival.session > hub->peer->counter;
+		hub->forgiven = !fresh && hub->unheard(node, arrival.session, mac);
+	}
+
+	/* Noted first, so that no message, good or bad, can cost a second decryption. */
+	int result = fresh || hub->forgiven
+			     ? note_bytes(hub, NTRU_HUB_SEALED, node, &mac, sizeof(mac))
+			     : 0;
+
+	if (result == 0) {
+		result = ntru_link_receive(&hub->ctx, &hub->link, message, len, &node, hub->buffer,
+					   sizeof(hub->buffer));
+	}
+	hub->forgiven = false;
+	return result < 0 ? result : note_reading(hub, node, &arrival, hub->buffer, (size_t)result);
 }
 
 bool ntru_hub_receive(struct ntru_hub *hub, struct ntru_channel *channel,
@@ -316,6 +378,8 @@ bool ntru_hub_receive(struct ntru_hub *hub, struct ntru_channel *channel,
 	turn_to(hub, named ? peer_of(hub, get_be32(message + HEADER_NODE)) : NULL);
 	hub->channel = channel;
 	hub->from = from;
+	hub->message = message;
+	hub->len = len;
 
 	const int err = ntru_link_is_sealed(message, len)
 				? receive_sealed(hub, message, len)

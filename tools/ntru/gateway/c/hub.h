@@ -16,20 +16,33 @@
 
 #include "host.h"
 
-/* An event is three uint32_t, its kind, its node and a number, and for two kinds bytes. */
+/*
+ * An event is three uint32_t: its kind, its node and a number. For the first four kinds, so many
+ * bytes follow. A reading's start with the session, nonce and record of its arrival. The
+ * nonce is the tag of the session's hello: a store accepts no counter twice, so it need not be
+ * random.
+ */
 enum ntru_hub_event {
-	NTRU_HUB_SENML,   /* a reading, as so many bytes of JSON */
-	NTRU_HUB_PAYLOAD, /* a reading of so many bytes that are not SenML */
+	NTRU_HUB_SENML,   /* a reading, as JSON */
+	NTRU_HUB_PAYLOAD, /* a reading that is not SenML */
+	NTRU_HUB_SEALED,  /* the int64_t that ends the MAC of a sealed message that was admitted */
+	NTRU_HUB_SPENT,   /* the session and nonce of a hello whose counter is spent */
 	NTRU_HUB_COUNTER, /* the node's new counter */
 	NTRU_HUB_OPENED,  /* a session, with the gateway key of this id */
 	NTRU_HUB_REJECTS, /* so many more messages in the node's name were dropped */
 };
 
+/*
+ * Whether an authentic sealed message is new, although its counter is spent. With no way back, a
+ * node that has been erased cannot be told to count on from where it was.
+ */
+typedef bool (*ntru_hub_unheard_fn)(uint32_t node, uint32_t counter, int64_t mac);
+
 struct ntru_hub;
 struct ntru_port;
 
 /* `stats` stays the caller's. Returns NULL if memory has run out, as do the ports. */
-struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats);
+struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn unheard);
 void ntru_hub_free(struct ntru_hub *hub);
 
 /* The newest first. They stay the caller's. */
