@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The live page: its figures, its server, and what a browser makes of it."""
+"""The live page: its figures and its server. test_web_page.py has what a browser makes of them."""
 
 import argparse
 import http.client
@@ -9,40 +9,18 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect
 
 from ntru.gateway import web
 from ntru.gateway.store import Store
-from ntru.gateway.web import battery
-from tests.tools.browser import chromium
-
-MARKUP = '<img src=x onerror="document.title=1"><script>alert(1)</script>&amp;'
+from ntru.gateway.web import attention, battery, series
+from ntru.gateway.web.views import Query, View
+from tests.tools.web_fleet import add, celsius, joules, unlist
 
 
 @pytest.fixture
 def store(tmp_path):
     with Store(tmp_path / "gateway.db") as opened:
         yield opened
-
-
-@pytest.fixture(scope="module")
-def page():
-    with chromium() as opened:
-        yield opened
-
-
-def add(store, node, seq, now, *records, boot=1, age=0):
-    pack = [{"bn": f"node-{node}:", "n": "boot", "v": boot}, {"n": "seq", "v": seq}]
-    pack += [{"n": "age", "vs" if age == "unknown" else "v": age}, *records]
-    store.add_lines([json.dumps(pack)], now)
-
-
-def joules(name, value):
-    return {"n": f"energy_{name}", "u": "J", "v": value}
-
-
-def celsius(value):
-    return {"n": "temperature", "u": "Cel", "v": value}
 
 
 def get(url, path, host=None):
@@ -92,7 +70,7 @@ def test_the_server_refuses_what_it_does_not_serve(store, tmp_path):
     with web.serve(store.path, "127.0.0.1", 0) as url:
         for path in ("/server.py", "/../gateway.db", "/page.js/.."):
             assert get(url, path)[0] == 404
-        for query in ("node=x", "node=" + "9" * 30, "page=1.5"):
+        for query in ("node=x", "node=" + "9" * 30, "page=1.5", "sort=x", "show=x"):
             assert get(url, f"/api/state?{query}")[0] == 400
         assert get(url, "/api/state?page=-5&node=3&search=%00'%25")[0] == 200
         assert get(url, "/api/state", "localhost:1")[0] == 200
@@ -106,66 +84,92 @@ def test_the_server_refuses_what_it_does_not_serve(store, tmp_path):
         assert get(url, "/api/state")[0] == 503
 
 
-def test_the_page_shows_a_fleet_and_follows_it(store, page):
-    asked, complaints = [], []
-    page.on("request", lambda request: asked.append(request.url))
-    page.on("pageerror", lambda error: complaints.append(error))
-    page.on("console", lambda message: complaints.append(message.text))
-    with web.serve(store.path, "127.0.0.1", 0, argparse.Namespace(sleep_ua=5)) as url:
-        page.goto(url)
-        expect(page.locator("#empty")).to_have_text("No nodes yet.")
-
-        start = time.time() - 7200
-        with store.transaction():
-            for node, name in {1: "Roof", 2: MARKUP, 3: ""}.items():
-                store.set_node(node, name, revoked=node == 3)
-            store.count_rejects({"replayed": 2, "unknown_node": 5})
-            store.count_node_rejects(1, 2)
-            costs = joules("estimate", 0.0001), joules("transmit", 0.0009)
-            for seq, value in {0: 20, 1: 30, 3: 25.5}.items():
-                add(store, 1, seq, start + 60 * seq, celsius(value), *costs)
-            odd = [{"n": "note", "vs": MARKUP, "u": MARKUP}, {"n": "cost_source", "vs": MARKUP}]
-            odd += [{"n": "huge", "v": 1.7e308}, {"n": "flat", "v": 0}, {"n": "open", "vb": True}]
-            add(store, 2, 0, start, *odd)
-            add(store, 2, 1, start, *odd)
-
-        roof = ["Roof 1", "2 h ago, late", "25.5 °C", "", "3", "1 (25%)", "2", "888 days"]
-        expect(page.locator('[data-node="1"] td')).to_have_text(roof)
-        expect(page.locator('[data-node="3"]')).to_contain_text("node 3never, revoked")
-        expect(page.locator("#totals dd")).to_have_text(["3", "5", "1 (17%)", "7"])
-        expect(page.locator("#causes")).to_have_text("Rejects: replayed 2 · unknown node 5")
-        energy = ["seal100 µJ144 mJ", "transmit900 µJ1.3 J", "idle\N{EN DASH}1.3 J"]
-        expect(page.locator("#energy tr:has(td)")).to_have_text(energy)
-        points = page.locator(".chart polyline").get_attribute("points")
-        assert points == "52.0,150.0 212.0,10.0 532.0,73.0"
-
-        add(store, 1, 4, time.time(), celsius(-3.2))
-        expect(page.locator("figcaption")).to_have_text("temperature -3.2 °C")
-        expect(page.locator('[data-node="1"] td').nth(1)).to_contain_text("s ago")
-
-        page.click('[data-node="2"] a')
-        expect(page.locator("h2")).to_have_text(MARKUP)
-        expect(page.locator("figcaption").first).to_have_text(f"note {MARKUP} {MARKUP}")
-        expect(page.locator("#chosen")).to_contain_text(f"come from: {MARKUP}")
-        assert page.locator("body img, body script").count() == 0
-        assert (page.title(), complaints) == ("ntru fleet", [])
-        assert all(each.startswith(url) for each in asked)
-
-    expect(page.locator("#status")).to_contain_text("Not live")
-    with web.serve(store.path, "127.0.0.1", urlsplit(url).port):
-        expect(page.locator("#status")).to_have_text("Live")
+def state(store, **query):
+    return View(None).state(store, Query(**query))
 
 
-def test_a_large_fleet_is_paged_and_searched(store, page):
-    with store.transaction():
-        for node in range(10_000):
-            store.set_node(node, f"Shelf {node % 100}/{node // 100}")
-    with web.serve(store.path, "127.0.0.1", 0) as url:
-        page.goto(url)
-        page.click("#next")
-        expect(page.locator("#place")).to_have_text("2 of 500")
-        expect(page.locator("#nodes a").first).to_have_text("Shelf 20/0")
-        page.fill("#search", "shelf 7/42")
-        expect(page.locator("#nodes a")).to_have_text(["Shelf 7/42"])
-        page.fill("#search", MARKUP)
-        expect(page.locator("#empty")).to_have_text("No node matches.")
+def test_no_life_is_shown_unless_the_idle_current_is_given(store):
+    for seq in (0, 1):
+        add(store, 1, seq, 1000 + 60 * seq, joules("estimate", 1e-4), joules("transmit", 1e-3))
+    chosen = state(store)["chosen"]
+    assert (chosen["days"], len(chosen["operations"])) == (None, 2)
+
+
+def test_each_point_is_at_its_time_in_the_series_of_its_unit(store):
+    start = 1_800_000_000
+    batch = [celsius(value) | {"t": t} for value, t in ((9, 0), (8, -100), (7, -200))]
+    add(store, 1, 0, start + 10, *batch, {"n": "temperature", "u": "K", "v": 280}, age=10)
+    add(store, 1, 1, start + 20, celsius(6) | {"t": start - 300}, {"n": "temperature", "v": 1})
+    found = {it["unit"]: (it["last"], it["points"]) for it in series.of(store.history(1))}
+    assert found == {
+        "Cel": (9, [(start - 300, 6), (start - 200, 7), (start - 100, 8), (start, 9)]),
+        "K": (280, [(start, 280)]),
+        None: (1, [(start + 20, 1)]),
+    }
+
+
+def test_no_line_crosses_lost_readings_and_no_point_has_a_made_up_time(store):
+    for at, (boot, seq) in enumerate([(1, 0), (1, 1), (1, 4), (2, 0), (3, 2)]):
+        add(store, 1, seq, 1000 + at, celsius(at), boot=boot)
+    add(store, 1, 3, 2000, celsius(5), boot=3, age="unknown")
+    add(store, 1, 0, 2001, celsius(6), boot=4, age=500)
+    (found,) = series.of(store.history(1))
+    assert [value for _, value in found["points"]] == [0, 1, 2, 3, 4, 6]
+    assert (found["breaks"], found["untimed"], found["last"]) == ([2, 4, 5], 1, 6)
+
+
+@pytest.mark.parametrize(
+    ("boots", "silence", "late"),
+    [(1, 3500, False), (1, 3700, True), (3, 170, False), (3, 200, True)],
+)
+def test_a_node_that_shows_no_interval_can_be_late(store, boots, silence, late):
+    for boot in range(boots):
+        add(store, 1, 0, time.time() - silence - 60 * (boots - 1 - boot), boot=boot)
+    assert state(store)["attention"]["late"] == late
+
+
+def test_a_node_with_one_reading_is_held_to_the_pace_of_its_fleet(store):
+    for seq in range(3):
+        add(store, 1, seq, time.time() + 60 * (seq - 2))
+    add(store, 2, 0, time.time() - 300)
+    assert [(it["id"], it["states"]) for it in state(store)["nodes"]] == [(2, ["late"]), (1, [])]
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "value", "low"),
+    [
+        ("cell", "%EL", 20, True),
+        ("cell", "%EL", 21, False),
+        ("cell", "EL", 86_400, True),
+        ("Battery", "/", 0.1, True),
+        ("battery", "%", 50, False),
+        ("moisture", "%", 5, False),
+        ("battery", "V", 1.5, False),
+    ],
+)
+def test_a_low_battery(store, name, unit, value, low):
+    add(store, 1, 0, time.time() - 60, {"n": name, "u": unit, "v": 0})
+    add(store, 1, 1, time.time(), {"n": name, "u": unit, "v": value})
+    assert state(store)["attention"]["low_battery"] == low
+
+
+def test_a_node_that_left_the_list_is_neither_listed_nor_late(store):
+    for node in (1, 2):
+        add(store, node, 0, 1000)
+    unlist(store, 1)
+    found = state(store)
+    assert ([it["id"] for it in found["nodes"]], found["totals"]["nodes"]) == ([2], 1)
+    assert (found["attention"]["late"], found["attention"]["removed"]) == (1, 1)
+    assert [it["id"] for it in state(store, show="removed")["nodes"]] == [1]
+
+
+def test_a_survey_that_runs_out_of_time_goes_on_with_the_next(store, monkeypatch):
+    monkeypatch.setattr(attention, "_SURVEY_SECONDS", -1)
+    monkeypatch.setattr(attention, "_REST", 0)
+    for node in range(3):
+        add(store, node, 0, 1000 - node)
+    survey, progress = attention.Survey(), []
+    for _ in range(3):
+        survey.update(store, time.time())
+        progress.append((survey.unchecked, list(survey.states)))
+    assert progress == [(2, [2]), (1, [1, 2]), (0, [0, 1, 2])]

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// Line charts in SVG. A series has points of [seconds since 1970, value], oldest first.
+// Line charts in SVG. A series has points of [seconds since 1970, value], oldest first,
+// and the places among them where its line breaks.
 
-import { measurement, number, svg } from "./text.js";
+import { html, measurement, number, svg } from "./text.js";
 
 function scale(low, high, from, to) {
   return (value) => from + (to - from) * (high === low ? 0.5 : (value - low) / (high - low));
@@ -12,13 +13,14 @@ function extent(points, axis) {
   return [Math.min(...values), Math.max(...values)];
 }
 
-function line(points, x, y) {
+// A run of one point is drawn as a dot, by the round ends of its line.
+function lines({ points, breaks }, x, y) {
   const places = points.map(([time, value]) => [x(time).toFixed(1), y(value).toFixed(1)]);
-  const [cx, cy] = places.at(-1);
-  return [
-    svg("polyline", { class: "line", points: places.join(" ") }),
-    svg("circle", { class: "mark", cx, cy, r: 2.5 }),
-  ];
+  return [0, ...breaks].map((from, at) => {
+    const run = places.slice(from, breaks[at]);
+    if (run.length > 1) return svg("polyline", { class: "line", points: run.join(" ") });
+    return svg("polyline", { class: "line dot", points: `${run} ${run}` });
+  });
 }
 
 // Round values that enclose low to high.
@@ -32,47 +34,57 @@ function ticks(low, high) {
   return Array.from({ length: count }, (_, index) => (first + index) * step);
 }
 
-function clock(time, span) {
-  const day = span > 43200 ? { month: "short", day: "numeric" } : { second: "2-digit" };
-  const options = { hour: "2-digit", minute: "2-digit", hourCycle: "h23", ...day };
-  return new Date(time * 1000).toLocaleString([], options);
+function day(time) {
+  return new Date(time * 1000).toLocaleDateString([], { dateStyle: "medium" });
 }
 
-export function sparkline({ name, points }) {
-  const x = scale(...extent(points, 0), 3, 117);
-  const y = scale(...extent(points, 1), 21, 3);
-  const attributes = { width: 120, height: 24, role: "img", "aria-label": name };
-  return svg("svg", attributes, ...line(points, x, y));
+function clock(time) {
+  return new Date(time * 1000).toLocaleTimeString([], { timeStyle: "medium", hourCycle: "h23" });
 }
 
-export function chart({ name, unit, points }) {
-  const [left, right, top, bottom] = [52, 532, 10, 150];
+export function sparkline(series) {
+  const x = scale(...extent(series.points, 0), 3, 117);
+  const y = scale(...extent(series.points, 1), 21, 3);
+  const attributes = { width: 120, height: 24, role: "img", "aria-label": series.name };
+  return svg("svg", attributes, ...lines(series, x, y));
+}
+
+// Only the lines stretch to the width that there is, so the text keeps its size.
+export function chart(series) {
+  const { name, unit, points } = series;
+  const [width, height] = [1000, 140];
   const [start, end] = extent(points, 0);
   const levels = ticks(...extent(points, 1));
-  const x = scale(start, end, left, right);
-  const y = scale(levels[0], levels.at(-1), bottom, top);
+  const x = scale(start, end, 0, width);
+  const y = scale(levels[0], levels.at(-1), height, 0);
+  const across = (time) => `${((100 * x(time)) / width).toFixed(2)}%`;
   const label = (text, at, down, anchor) =>
     svg("text", { x: at, y: down, "text-anchor": anchor }, text);
-  const times = start === end
-    ? [[end, "middle"]]
-    : [[start, "start"], [(start + end) / 2, "middle"], [end, "end"]];
+  const times = start === end ? [[end, "middle"]] : [[start, "start"], [end, "end"]];
+  const stretch = { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none", height };
 
-  return svg(
+  const plot = svg(
     "svg",
-    { class: "chart", viewBox: "0 0 540 172", role: "img", "aria-label": name },
+    { height: height + 36, role: "img", "aria-label": name },
     ...levels.flatMap((level) => [
-      svg("line", { class: "grid", x1: left, x2: right, y1: y(level), y2: y(level) }),
-      label(number(level), left - 6, y(level) + 4, "end"),
+      svg("line", { class: "grid", x1: 0, x2: "100%", y1: y(level), y2: y(level) }),
+      label(number(level), -6, y(level) + 4, "end"),
     ]),
-    ...times.map(([time, anchor]) => label(clock(time, end - start), x(time), 167, anchor)),
-    ...line(points, x, y),
+    ...times.flatMap(([time, anchor]) => [
+      label(clock(time), across(time), height + 18, anchor),
+      label(day(time), across(time), height + 33, anchor),
+    ]),
+    svg("svg", stretch, ...lines(series, x, y)),
     ...points.map(([time, value]) =>
       svg(
         "circle",
-        { class: "target", cx: x(time), cy: y(value), r: 4 },
-        svg("title", {}, `${measurement(value, unit)} at ${clock(time, end - start)}`),
+        { class: "target", cx: across(time), cy: y(value), r: 4 },
+        svg("title", {}, `${measurement(value, unit)} at ${day(time)} ${clock(time)}`),
       )),
   );
+  // Unseen, the longest level makes room for them all.
+  const longest = levels.map((level) => number(level)).sort((a, b) => b.length - a.length)[0];
+  return html("div", { class: "chart", "data-room": longest }, plot);
 }
 
 export function bar(share) {

@@ -20,15 +20,15 @@ from urllib.parse import parse_qsl, urlsplit
 
 from ntru.gateway.reader import Reader
 from ntru.gateway.schema import StoreError
-from ntru.gateway.web import views
-from ntru.gateway.web.battery import Battery
+from ntru.gateway.web.views import Query, View
 
 _FILES = {
     "/": ("index.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/charts.js": ("charts.js", "text/javascript"),
-    "/text.js": ("text.js", "text/javascript"),
+    **{
+        f"/{name}.js": (f"{name}.js", "text/javascript")
+        for name in ("page", "fleet", "node", "charts", "text")
+    },
 }
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -48,9 +48,9 @@ class _Server(socketserver.ThreadingTCPServer):
     allow_reuse_address = daemon_threads = True
     request_queue_size = 32
 
-    def __init__(self, host: str, port: int, store: Path, battery: Battery) -> None:
+    def __init__(self, host: str, port: int, store: Path, view: View) -> None:
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        self.store, self.battery, self.host = store, battery, host.lower()
+        self.store, self.view, self.host = store, view, host.lower()
         #: One query at a time, so that many browsers cannot starve the gateway.
         self.turn = threading.Lock()
         super().__init__((host, port), _Handler)
@@ -78,13 +78,10 @@ class _Handler(BaseHTTPRequestHandler):
     def _refuse(self, status: HTTPStatus, why: str) -> None:
         self._send(status, "text/plain", why.encode(errors="replace"))
 
-    def _state(self, query: dict[str, str]) -> None:
-        page = int(query.get("page") or 0)
-        node = int(query["node"]) if query.get("node") else None
-        if node is not None and not 0 <= node <= 0xFFFFFFFF:
-            raise ValueError("a node's id has 32 bits")
+    def _state(self, given: dict[str, str]) -> None:
+        query = Query.parse(given)
         with self.server.turn, Reader(self.server.store) as reader:
-            state = views.state(reader, self.server.battery, query.get("search", ""), page, node)
+            state = self.server.view.state(reader, query)
         self._send(HTTPStatus.OK, "application/json", json.dumps(state).encode())
 
     def do_GET(self) -> None:
@@ -115,10 +112,8 @@ def serve(
     store: Path | str, host: str, port: int, options: argparse.Namespace | None = None
 ) -> Iterator[str]:
     """Serve in a thread, and yield the address. Port 0 takes any that is free."""
-    given = vars(options) if options else {}
-    battery = Battery(**{name: given[name] for name in Battery._fields if name in given})
     try:
-        server = _Server(host, port, Path(store), battery)
+        server = _Server(host, port, Path(store), View(options))
     except OSError as error:
         raise OSError(
             error.errno, f"cannot serve the page on {host}:{port}: {error.strerror}"
