@@ -51,6 +51,14 @@ def test_a_seed_in_an_image_is_not_used(ntru):
     assert chip()["seed"] != old and joins(chip())
 
 
+def test_an_image_that_waited_through_a_rotation_is_named(ntru):
+    ntru("provision", "fleet", "--node", 7, *SMALL)
+    ntru("keygen", "fleet/gateway.2.key", *SMALL)
+    assert "retired" not in flash(ntru, code=1).err
+    os.remove("fleet/gateway.key")
+    assert "If it was retired" in flash(ntru).err
+
+
 def test_raw_records_with_firmware(ntru):
     made = provision.provision("fleet", [7], "ees401ep2")
     record, seed = made.nodes[7].read_bytes(), made.seeds[7].read_bytes()

@@ -92,7 +92,7 @@ def test_nodes_from_a_csv_file_join_and_are_on_the_page(tmp_path):
         expect(page.locator("#nodes a")).to_have_text(list(live_page.NODES.values()))
         expect(page.locator("#nodes td:nth-child(3)")).to_have_text(["-7.25 °C · 61.5 % RH"] * 3)
         operations = page.locator("#energy td:first-child")
-        expect(operations).to_have_text(["seal", "transmit", "handshake", "sleep"], timeout=600_000)
+        expect(operations).to_have_text(["seal", "transmit", "handshake", "idle"], timeout=600_000)
         expect(page.locator("#days")).to_have_text(re.compile(r"[\d.,]+ days"))
         expect(page.locator("#chosen")).to_contain_text("counter of instructions")
 
@@ -100,7 +100,7 @@ def test_nodes_from_a_csv_file_join_and_are_on_the_page(tmp_path):
 def test_without_zephyr_the_page_shows_simulated_nodes(tmp_path):
     with demo(tmp_path, "--host") as url, chromium() as page:
         page.goto(url)
-        expect(page.locator("#nodes polyline")).to_have_count(8)
+        expect(page.locator("#nodes svg")).to_have_count(8)
 
 
 @pytest.mark.zephyr

@@ -16,7 +16,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ntru import console, devices, firmwares, fleet, images, node_files, records, secretfiles
+from ntru import (
+    console,
+    devices,
+    enrolment,
+    firmwares,
+    fleet,
+    images,
+    keyfiles,
+    node_files,
+    records,
+    secretfiles,
+)
 from ntru.commands import _target
 
 #: Memory, so that the seed reaches no disk.
@@ -38,6 +49,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a HEX file to flash with them; may be repeated",
     )
     _target.add_arguments(parser.add_mutually_exclusive_group())
+
+
+def _check_gateway(directory: Path, record: bytes) -> None:
+    """An image can wait through a rotation. It can also be meant for another gateway."""
+    held = {keyfiles.read(path).fingerprint for path in enrolment.key_files(directory)}
+    if held and records.describe(record)["fingerprint"] not in held:
+        console.warn(
+            f"the node's gateway key is not in {directory}. If it was retired, the node cannot "
+            "join: provision it again with --renew"
+        )
 
 
 def _image(node: int, files: node_files.NodeFiles, options: argparse.Namespace) -> bytes:
@@ -62,6 +83,7 @@ def _image(node: int, files: node_files.NodeFiles, options: argparse.Namespace) 
             raise console.Failure(f"node {node}'s {images.LABELS[name]}: {error}") from None
     if files.addresses and not target.partitions.keys() <= {*parts, "seed"}:
         raise console.Failure(f"{files.paths[0]} is cut short: provision it again with --renew")
+    _check_gateway(options.directory, parts["record"])
     if "seed" in target.partitions:
         parts["seed"] = records.seed(secrets.token_bytes(records.SECRET_SIZE))
     console.note(f"node {node}: {images.summary(target)}")
