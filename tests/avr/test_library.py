@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
-"""No image has one of libgcc's routines that branch on their operands.
+"""What the linker puts in an image, and where.
 
-A comparison of cycles can miss one that runs only once in an operation.
+None has one of libgcc's routines that branch on their operands: a comparison of cycles can miss one
+that runs only once in an operation.
 """
 
+import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +15,7 @@ from bench.avr import firmware
 from bench.avr.machine import Machine
 from tests.avr import subject
 from tests.avr.subject import build
+from tests.timing import cases
 from tests.timing.instructions import DIVISION
 
 #: Multiplication with a signed 16-bit factor, or in 64 bits.
@@ -40,3 +44,13 @@ def test_the_check_sees_what_it_looks_for(tmp_path):
     source.write_text("long bad(int a, int b, unsigned c) { return (long)a * b + c / b; }\n")
     image = firmware.link([source], ["bad"], firmware.options("ees443ep1"))
     assert branching(Machine(image)) >= {"__mulhisi3", "__udivmodhi4"}
+
+
+@pytest.mark.parametrize("name", ["ees443ep1", pytest.param("sntrup653", marks=pytest.mark.full)])
+def test_an_applications_tables_do_not_displace_the_hashes_constants(name):
+    files = [Path(__file__).with_name("filler.S"), firmware.HARNESS, *firmware.sources()]
+    image = firmware.link(files, ("filler", *firmware.FUNCTIONS), firmware.options(name))
+    host, drawn = cases.host(), random.Random(name).randbytes(20000)
+    public = host.export(host.keygen(name, drawn), private=True)
+    expected = host.encapsulate(public, drawn[:4000])
+    assert firmware.Api(Machine(image)).encapsulate(public, drawn[:4000]) == expected

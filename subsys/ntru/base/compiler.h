@@ -24,9 +24,12 @@
  */
 #define NTRU_KEEP(variable) __asm__("" : "+r"(variable))
 
-/* Marks constants that an AVR's assembly reads from flash. All others take up its RAM. */
+/*
+ * Marks constants that an AVR's assembly reads from flash. All others take up its RAM. LPM reaches
+ * the first 64 KB, and the linker puts this section there, ahead of an application's tables.
+ */
 #ifdef CONFIG_NTRU_ASM_AVR
-#define NTRU_ASM_TABLE __attribute__((progmem))
+#define NTRU_ASM_TABLE __attribute__((section(".progmem.gcc.ntru")))
 #else
 #define NTRU_ASM_TABLE
 #endif
