@@ -83,8 +83,10 @@ def test_sntrup_keygen(image):
     Subject(elf(image), image.core).check(sntrup_cases.runs("sntrup653", "keygen"))
 
 
-def test_link_traces(subject):
-    subject.check(symmetric.aead_encryptions(), stacks=False)
+def test_link_traces(image):
+    """Of the SRAM addresses only the AEAD's are new, and those are public in every image."""
+    Subject(elf(image), image.core, sram=True).check(symmetric.aead_encryptions(), stacks=False)
+    subject = Subject(elf(image), image.core)
     symmetric.test_seal_and_open(subject)
     symmetric.test_send_and_receive(subject)
 

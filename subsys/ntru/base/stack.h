@@ -9,12 +9,23 @@
 
 /* Depths are fitted to GCC's optimised code. This is what other builds' frames may take besides. */
 #ifndef __OPTIMIZE__
-#define STACK_MARGIN 768
+#define STACK_FOR_COMPILER 768
 #elif defined(__clang__) || defined(CONFIG_LTO)
-#define STACK_MARGIN 256
+#define STACK_FOR_COMPILER 256
 #else
-#define STACK_MARGIN 0
+#define STACK_FOR_COMPILER 0
 #endif
+
+/* An interrupt saves registers below the deepest frame: 36 bytes, or 108 with the FPU's. */
+#if defined(CONFIG_CPU_CORTEX_M) && defined(CONFIG_FPU)
+#define STACK_FOR_INTERRUPT 128
+#elif defined(CONFIG_CPU_CORTEX_M)
+#define STACK_FOR_INTERRUPT 64
+#else
+#define STACK_FOR_INTERRUPT 0
+#endif
+
+#define STACK_MARGIN (STACK_FOR_COMPILER + STACK_FOR_INTERRUPT)
 
 /*
  * At least as deep as any call below a public function goes; tests/timing checks that on Cortex-M.

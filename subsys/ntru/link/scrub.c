@@ -24,13 +24,13 @@
 
 #ifdef STACK_WIPE_IS_EXACT
 
-STACK_WIPE(ntru_link_scrub_stack, STACK_CORE + FURTHER + STACK_MARGIN + 32)
+STACK_WIPE(ntru_link_scrub_stack, STACK_CORE + FURTHER + STACK_FOR_COMPILER + 32)
 
 #else
 
 NTRU_NOINLINE void ntru_link_scrub_stack(void)
 {
-	uint32_t between[(FURTHER + STACK_MARGIN) / sizeof(uint32_t)];
+	uint32_t between[(FURTHER + STACK_FOR_COMPILER) / sizeof(uint32_t)];
 
 	ntru_wipe_stack();
 	ntru_wipe(between, sizeof(between));
