@@ -6,11 +6,10 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from scripts.env import cache, say, venv
+from scripts.env import cache, conda, say, venv
 
 VERSION = "1.16.1"
 PACKAGE = f"renode-cli=={VERSION}"
-CHANNEL = "conda-forge"
 #: Seconds, for a whole suite on a busy machine. Twister's Robot harness has no timeout of its own.
 ROBOT_TIMEOUT = 1800
 
@@ -48,14 +47,8 @@ def _on_path() -> bool:
 
 
 def _install(prefix: Path) -> None:
-    say(f"Installing Renode {VERSION} from {CHANNEL} in {prefix}")
-    command: list[str | Path]
-    if conda := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
-        command = [conda, "create", "-y", "-p", prefix, "--override-channels", "-c", CHANNEL]
-    else:
-        script = Path(__file__).with_name("conda_create.py")
-        command = [venv.require("conda"), "-P", script, prefix, CHANNEL]
-    cache.step(f"install Renode {VERSION}", [*command, PACKAGE])
+    say(f"Installing Renode {VERSION} from {conda.CHANNEL} in {prefix}")
+    conda.create(f"install Renode {VERSION}", prefix, PACKAGE)
 
 
 def _write_wrapper(prefix: Path, name: str, command: list[str | Path]) -> None:
