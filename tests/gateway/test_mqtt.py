@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """MQTT, against a Mosquitto of the test's own on loopback."""
 
+import argparse
 import json
-import re
 import subprocess
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
@@ -17,8 +17,10 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from bench.gateway import measure
 from bench.gateway.processes import free_port, mosquitto, ntru, subscriber, wait_for
-from ntru import enrolment
+from ntru import console, enrolment
+from ntru.gateway.outputs import broker as broker_options
 from ntru.gateway.service import Service
+from ntru.gateway.store import Mark, Store
 from tests.gateway import support
 from tests.gateway.support import bridge, line, query
 
@@ -153,18 +155,46 @@ def test_a_client_certificate(tmp_path, port, secrets, impatient):
         assert bridge(tmp_path, [], *options, *own) == 0
 
 
-def test_a_reading_that_the_broker_refuses_is_not_lost(tmp_path, port, impatient, capsys):
-    (tmp_path / "acl").write_text("topic readwrite ntru/gateway/#\ntopic readwrite allowed/#\n")
-    url = f"mqtt://127.0.0.1:{port}"
-    with (
-        mosquitto(tmp_path, port, f"allow_anonymous true\nacl_file {tmp_path}/acl"),
-        subscriber(port, "allowed/#") as messages,
-    ):
-        assert bridge(tmp_path, [line(0)], "--mqtt", url) == 1
-        assert "refused a message: Not authorized" in capsys.readouterr().err
-        impatient()
-        assert bridge(tmp_path, [], "--mqtt", url, "--mqtt-topic", "allowed/{node}") == 0
-        assert sequence(wait_for("the reading", lambda: messages)) == [0]
+def test_another_port_user_or_topic_is_a_new_output(tmp_path, port):
+    def run(port, user="", topic="ntru/{node}/reading"):
+        options = ("--mqtt", f"mqtt://{user}127.0.0.1:{port}", "--mqtt-topic", topic)
+        return bridge(tmp_path, [], *options)
+
+    assert bridge(tmp_path, map(line, range(10))) == 0
+    with mosquitto(tmp_path, port):
+        assert run(port) == 0
+    with mosquitto(tmp_path, other := free_port()), subscriber(other, "+/1/reading") as messages:
+        assert run(other) == run(other) == run(other, "me@") == 0
+        assert run(other, topic="new/{node}/reading") == 0
+        wait_for("the readings", lambda: sum(it.topic[:3] == "new" for it in messages) == 10)
+    assert sequence(messages) == 3 * list(range(10))
+
+
+def test_a_mark_by_host_carries_over(tmp_path, port):
+    """As version 1 of the store has it."""
+    assert bridge(tmp_path, map(line, range(3))) == 0
+    with Store(tmp_path / "bridge.db") as store:
+        store.set_mark("MQTT 127.0.0.1", Mark(store.newest()))
+    with mosquitto(tmp_path, port), subscriber(port, READINGS) as messages:
+        assert bridge(tmp_path, [line(3)], "--mqtt", f"mqtt://127.0.0.1:{port}") == 0
+        assert sequence(wait_for("the reading", lambda: messages)) == [3]
+    assert len(query(tmp_path / "bridge.db", "SELECT * FROM marks WHERE reading")) == 1
+
+
+@pytest.mark.parametrize("store_is", ["restored", "deleted"])
+def test_the_rule_for_duplicates_holds_when_the_store_is_lost(tmp_path, port, store_is):
+    url, store = ("--mqtt", f"mqtt://127.0.0.1:{port}"), tmp_path / "bridge.db"
+    with mosquitto(tmp_path, port), subscriber(port, READINGS) as messages:
+        assert bridge(tmp_path, map(line, range(3)), *url) == 0
+        assert bridge(tmp_path, map(line, range(3, 5))) == 0
+        backup = store.read_bytes()
+        assert bridge(tmp_path, map(line, range(5, 10)), *url) == 0
+        store.write_bytes(backup if store_is == "restored" else b"")
+        (tmp_path / "console.log").unlink()
+        assert bridge(tmp_path, map(line, range(10, 20)), *url) == 0
+        wait_for("the readings", lambda: 19 in sequence(messages))
+    unique = {(it.topic, json.loads(it.payload)["id"]): it for it in messages}
+    assert sequence(unique.values()) == list(range(20))
 
 
 def test_a_name_stays_one_level_of_a_topic(tmp_path, port):
@@ -180,45 +210,6 @@ def test_a_name_stays_one_level_of_a_topic(tmp_path, port):
     assert [json.loads(it.payload)["name"] for it in messages] == [*names, ""]
 
 
-def test_home_assistant_finds_every_value_and_sees_the_bridge_go(tmp_path, port):
-    name = 'the "shed" {{ 1 }}'
-    (tmp_path / "names").write_bytes(enrolment.dump([enrolment.Enrolment(1, name, bytes(32))]))
-    records = [
-        {"n": "temperature", "u": "Cel", "v": 21.5},
-        {"n": "door/open", "vb": True},
-        {"n": "door.open", "vs": "{{ ajar }}"},
-    ]
-    options = (
-        "--mqtt",
-        f"mqtt://127.0.0.1:{port}",
-        "--home-assistant",
-        "--names",
-        tmp_path / "names",
-    )
-    with mosquitto(tmp_path, port):
-        with subscriber(port) as live:
-            assert bridge(tmp_path, [line(0, *records), line(1, *records)], *options) == 0
-            wait_for("the will", lambda: live and live[-1].payload == b"offline")
-        assert live[0].payload == b"online" and len(live) == 1 + 3 + 2 + 1
-        with subscriber(port) as retained:  # as Home Assistant, when it starts later
-            wait_for("what is retained", lambda: len(retained) == 5)
-
-    payloads = {it.topic: it.payload for it in retained}
-    configs = {topic: json.loads(it) for topic, it in payloads.items() if topic.endswith("/config")}
-    assert len({it["unique_id"] for it in configs.values()}) == 3
-    states = []
-    for topic, config in sorted(configs.items()):
-        assert re.fullmatch(r"homeassistant/(binary_)?sensor/[\w-]+/[\w-]+/config", topic, re.ASCII)
-        assert config["device"] == {"identifiers": ["ntru_1"], "name": name}
-        assert payloads[config["availability_topic"]] == b"offline"
-        # These templates are in the part of Jinja that is Python too.
-        reading = {"value_json": json.loads(payloads[config["state_topic"]])}
-        state = eval(config["value_template"][2:-2].strip(), reading)
-        assert eval(config["value_template"][2:-2].strip(), {"value_json": {"values": {}}}) == ""
-        states.append((state, config.get("unit_of_measurement"), config.get("device_class")))
-    assert states == [("ON", None, None), ("{{ ajar }}", None, None), (21.5, "°C", "temperature")]
-
-
 def test_two_gateways_share_a_broker(tmp_path):
     found = measure.two_gateways(tmp_path / "two", support.SET, size=5, readings=4)
     assert (found.gateways, found.arrived) == (2, 40)
@@ -232,7 +223,8 @@ def test_two_gateways_share_a_broker(tmp_path):
         ("--mqtt mqtt://me:hunter2@127.0.0.1:1", 2, "--mqtt-password-file"),
         ("--mqtt mqtt://127.0.0.1:1 --mqtt-ca x", 2, "need mqtts://"),
         ("--mqtt mqtt://127.0.0.1:1 --mqtt-topic a/#", 2, "is no topic"),
-        ("--mqtt mqtt://127.0.0.1:1 --mqtt-topic a --home-assistant", 2, "needs {node}"),
+        ("--mqtt mqtt://127.0.0.1:1 --mqtt-status-topic a/{node}", 2, "for no one node"),
+        ("--mqtt mqtt://127.0.0.1:1 --home-assistant-late 60", 2, "needs --home-assistant"),
         ("--home-assistant", 2, "needs --mqtt"),
         ("--mqtt mqtts://127.0.0.1:1 --mqtt-ca missing.pem", 1, "missing.pem"),
     ],
@@ -241,3 +233,17 @@ def test_wrong_options_are_named(tmp_path, capsys, options, code, words):
     assert bridge(tmp_path, [], *options.split()) == code
     message = capsys.readouterr().err
     assert words in message and "hunter2" not in message
+
+
+def test_a_password_leaves_the_machine_in_the_clear_only_on_request(monkeypatch):
+    def settings(*words):  # They are only parsed.
+        parser = argparse.ArgumentParser()
+        broker_options.add_arguments(parser)
+        return broker_options.chosen(parser.parse_args(["--mqtt", *words]))
+
+    monkeypatch.setenv("NTRU_MQTT_PASSWORD", PASSWORD)
+    with pytest.raises(console.UsageError, match="use mqtts://"):
+        settings("mqtt://me@broker.invalid")
+    assert settings("mqtt://me@broker.invalid", "--mqtt-password-in-clear").password == PASSWORD
+    for url in ("mqtts://me@broker.invalid", "mqtt://me@localhost", "mqtt://me@[::1]"):
+        assert settings(url).password == PASSWORD

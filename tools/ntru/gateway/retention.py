@@ -121,8 +121,8 @@ class Retention:
         delivered = min((mark.reading or 0 for mark in outputs), default=self._store.newest())
         held = [marks.held(mark) for mark in outputs]
         for _ in range(_BATCHES):
-            rows = self._store._db.execute(_NEXT, (self._after, delivered, _BATCH)).fetchall()
-            old, more = [], len(rows) == _BATCH
+            rows = self._store.execute(_NEXT, (self._after, delivered, _BATCH)).fetchall()
+            more = len(rows) == _BATCH
             for reading, node, stamp, is_latest in rows:
                 arrival, by_stamp = self._history.arrival(reading, stamp)
                 if arrival > before and by_stamp:
@@ -131,8 +131,7 @@ class Retention:
                 # A node's latest reading is the one that can come again.
                 needed = is_latest or any(node in it and reading >= it[node] for it in held)
                 if arrival <= before and not needed:
-                    old.append((reading,))
-            self._store._db.executemany("DELETE FROM readings WHERE id = ?", old)
+                    self._store.execute("DELETE FROM readings WHERE id = ?", (reading,))
             self._after = rows[-1][0] if more else 0
             if not more:
                 break

@@ -2,6 +2,7 @@
 """The options that say which MQTT broker to use, and how."""
 
 import argparse
+import ipaddress
 import os
 import re
 import ssl
@@ -9,17 +10,28 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from ntru import console
+from ntru import arguments, console
 from ntru.gateway.address import Address
 
 PASSWORD_VARIABLE = "NTRU_MQTT_PASSWORD"
 TOPIC = "ntru/{node}/reading"
+STATUS_TOPIC = "ntru/gateway/{gateway}/status"
+BIRTH_TOPIC = "homeassistant/status"
 
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
 _FIELD = re.compile(r"\{(node|name|gateway)\}")
 #: MQTT allows 65,535 bytes, and a character of a name can take 12.
 _NAME_MAX = 256
 _TEMPLATE_MAX = 200
+
+
+@dataclass(frozen=True)
+class Discovery:
+    prefix: str
+    #: Where Home Assistant says that it has started.
+    birth_topic: str
+    #: Seconds of silence after which a node is unavailable; None to go by its interval.
+    late: float | None
 
 
 @dataclass(frozen=True)
@@ -30,8 +42,11 @@ class Settings:
     tls: ssl.SSLContext | None
     version_5: bool
     template: str
-    #: Home Assistant's discovery prefix; None for no discovery.
-    discovery: str | None
+    status_template: str
+    discovery: Discovery | None
+
+    def status_topic(self, gateway: str) -> str:
+        return self.status_template.replace("{gateway}", gateway)
 
     def topic(self, node: int, name: str, gateway: str) -> str:
         fields = {"node": str(node), "name": _level(name[:_NAME_MAX]) or str(node)}
@@ -55,6 +70,18 @@ def _template(text: str) -> str:
     return text
 
 
+def _status_template(text: str) -> str:
+    if "{node}" in text or "{name}" in text:
+        raise argparse.ArgumentTypeError(f"{text!r} is for no one node")
+    return _template(text)
+
+
+def _fixed_topic(text: str) -> str:
+    if _FIELD.search(text):
+        raise argparse.ArgumentTypeError(f"{text!r} takes no field in braces")
+    return _template(text)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("MQTT").add_argument
     add("--mqtt", metavar="URL", help="publish to mqtt://[USER@]HOST[:PORT]; mqtts:// is TLS")
@@ -73,14 +100,38 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TEMPLATE",
         help=f"may hold {{node}}, {{name}} and {{gateway}} (default: {TOPIC})",
     )
+    add(
+        "--mqtt-status-topic",
+        type=_status_template,
+        metavar="TEMPLATE",
+        help=f"may hold {{gateway}} (default: {STATUS_TOPIC})",
+    )
+    add(
+        "--mqtt-password-in-clear",
+        action="store_const",
+        const=True,
+        help="send the password to another machine without TLS",
+    )
     add("--mqtt-version", choices=("5", "3.1.1"), help="default: 5")
     add(
         "--home-assistant",
-        type=_template,
+        type=_fixed_topic,
         nargs="?",
         const="homeassistant",
         metavar="PREFIX",
         help="announce each node's values to Home Assistant (default prefix: %(const)s)",
+    )
+    add(
+        "--home-assistant-birth",
+        type=_fixed_topic,
+        metavar="TOPIC",
+        help=f"where it says `online` when it starts (default: {BIRTH_TOPIC})",
+    )
+    add(
+        "--home-assistant-late",
+        type=arguments.within(float, 1, 1e9),
+        metavar="SECONDS",
+        help="a node that is silent for so long is unavailable (default: by its interval)",
     )
 
 
@@ -116,6 +167,24 @@ def _tls(ca: Path | None, certificate: Path | None, key: Path | None) -> ssl.SSL
     return context
 
 
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _discovery(options: argparse.Namespace) -> Discovery | None:
+    birth, late = options.home_assistant_birth, options.home_assistant_late
+    if options.home_assistant is not None:
+        return Discovery(options.home_assistant, birth or BIRTH_TOPIC, late)
+    if birth or late:
+        raise console.UsageError(
+            f"--home-assistant-{'birth' if birth else 'late'} needs --home-assistant"
+        )
+    return None
+
+
 def chosen(options: argparse.Namespace) -> Settings | None:
     given = [
         f"--{name.replace('_', '-')}"
@@ -145,19 +214,23 @@ def chosen(options: argparse.Namespace) -> Settings | None:
         ),
         "certificates need mqtts://": not secure and (options.mqtt_ca or options.mqtt_cert),
         "--mqtt-key needs --mqtt-cert": options.mqtt_key and not options.mqtt_cert,
-        "--home-assistant needs {node} in the topic": (
-            options.home_assistant and "{node}" not in template
-        ),
     }
     for problem, found in problems.items():
         if found:
             raise console.UsageError(problem)
+    password = _password(options.mqtt_password_file) if url.username else None
+    if password and not (secure or _is_loopback(url.hostname) or options.mqtt_password_in_clear):
+        raise console.UsageError(
+            f"anyone on the way to {url.hostname} could read the password:"
+            " use mqtts://, or add --mqtt-password-in-clear"
+        )
     return Settings(
         Address(url.hostname, port),
         unquote(url.username) if url.username else None,
-        _password(options.mqtt_password_file) if url.username else None,
+        password,
         _tls(options.mqtt_ca, options.mqtt_cert, options.mqtt_key) if secure else None,
         options.mqtt_version != "3.1.1",
         template,
-        options.home_assistant,
+        options.mqtt_status_topic or STATUS_TOPIC,
+        _discovery(options),
     )

@@ -7,17 +7,17 @@ from ntru.gateway.store import Mark, Store
 
 
 def of_outputs(store: Store) -> dict[str, Mark]:
-    rows = store._db.execute("SELECT name, reading, place FROM marks WHERE reading IS NOT NULL")
+    rows = store.execute("SELECT name, reading, place FROM marks WHERE reading IS NOT NULL")
     return {name: Mark(reading, json.loads(place)) for name, reading, place in rows}
 
 
 def forget(store: Store, name: str) -> None:
-    store._db.execute("DELETE FROM marks WHERE name = ?", (name,))
+    store.execute("DELETE FROM marks WHERE name = ?", (name,))
 
 
 def rename(store: Store, name: str, new: str) -> None:
     """Unless there is a mark of the new name."""
-    store._db.execute("UPDATE OR IGNORE marks SET name = ? WHERE name = ?", (new, name))
+    store.execute("UPDATE OR IGNORE marks SET name = ? WHERE name = ?", (new, name))
 
 
 def held(mark: Mark) -> dict[int, int]:
@@ -29,19 +29,19 @@ def of_node(store: Store, node: int, first: int, last: int, limit: int) -> list[
     """The ids of a node's readings in that range."""
     # With the +, SQLite walks the range, and does not sort all that the node has ever sent.
     query = "SELECT id FROM readings WHERE +node = ? AND id BETWEEN ? AND ? ORDER BY id LIMIT ?"
-    return [row[0] for row in store._db.execute(query, (node, first, last, limit))]
+    return [row[0] for row in store.execute(query, (node, first, last, limit))]
 
 
 def oldest(store: Store) -> int:
     """The id of the first reading, or 0."""
-    return int(store._db.execute("SELECT min(id) FROM readings").fetchone()[0] or 0)
+    return int(store.execute("SELECT min(id) FROM readings").fetchone()[0] or 0)
 
 
 def lacking(store: Store, mark: Mark) -> int:
     """How many readings wait for the output."""
     query = "SELECT count(*) FROM readings WHERE id > ?"
-    count = int(store._db.execute(query, (mark.reading,)).fetchone()[0])
+    count = int(store.execute(query, (mark.reading,)).fetchone()[0])
     query = "SELECT count(*) FROM readings WHERE node = ? AND id BETWEEN ? AND ?"
     for node, first in held(mark).items():
-        count += store._db.execute(query, (node, first, mark.reading)).fetchone()[0]
+        count += store.execute(query, (node, first, mark.reading)).fetchone()[0]
     return count
