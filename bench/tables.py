@@ -10,6 +10,7 @@ from bench.machine import OTHER
 from bench.peers.recipes import PEERS
 from bench.rows import CONSTANT_TIME, KEM, OPERATIONS, PEER, Key, Row
 from bench.sntrup import measure as sntrup
+from bench.sntrup.products import DENSE
 
 Rows = Mapping[Key, Row]
 
@@ -184,13 +185,15 @@ def sntrup_builds(found: Rows) -> str:
     for name in sntrup.SETS:
         for core, _, variant, profile in sorted(sntrup.builds(name)):
             build = pick(found, name, variant, profile, core)
-            karatsuba = variant != CONSTANT_TIME or (core, profile) == (M4, "fast")
-            words = [name, core, profile, "Karatsuba" if karatsuba else "sparse"]
+            secret = variant == CONSTANT_TIME
+            dense = not secret or (core, profile) == (M4, "fast")
+            multiplier = DENSE[core].capitalize() if dense else "sparse"
+            words = [name, core, profile, multiplier, "radix" if secret else "network"]
             ram = max(row.ram_bytes for row in build)
             flash = build[1].flash_bytes, build[0].all_flash_bytes
             lines.append([*words, *_cycles(build), ram, *flash])
-    heading = "Set|Core|Profile|Multiplier|Keygen|Encapsulate|Decapsulate|RAM"
-    return _markdown(f"{heading}|Flash, encapsulate|Flash, all three", lines, 4)
+    heading = "Set|Core|Profile|Multiplier|Sort|Keygen|Encapsulate|Decapsulate|RAM"
+    return _markdown(f"{heading}|Flash, encapsulate|Flash, all three", lines, 5)
 
 
 def sntrup_stages(found: Rows) -> str:
@@ -209,11 +212,11 @@ def sntrup_multipliers(found: Rows) -> str:
         for core in (M0, M4):
             _, encrypt, decrypt = pick(found, name, core=core)
             cycles = encrypt.multipliers or {}
-            saved = cycles["karatsuba" if core == M4 else "sparse"] - cycles["product_form"]
+            saved = cycles[DENSE[core] if core == M4 else "sparse"] - cycles["product_form"]
             shares = f"{saved / encrypt.cycles:.0%}", f"{2 * saved / decrypt.cycles:.0%}"
-            each = (short(cycles[label]) for label in ("karatsuba", "sparse", "product_form"))
+            each = (short(cycles[label]) for label in (DENSE[core], "sparse", "product_form"))
             lines.append([name, core, *each, *shares])
-    heading = "Set|Core|Karatsuba|Sparse|Product form|Saved, encapsulate|Saved, decapsulate"
+    heading = "Set|Core|Karatsuba or Toom|Sparse|Product form|Saved, encapsulate|Saved, decapsulate"
     return _markdown(heading, lines, 2)
 
 

@@ -23,12 +23,12 @@ SMALL_RAM = {"ees443ep1": 3584, "ees587ep1": 4608, "ees743ep1": 5632, "ees761ep1
 M4_CYCLES = {"encrypt": 160_000, "decrypt": 240_000}  # of ees743ep1
 AVR_CYCLES = {"encrypt": 6_000_000, "decrypt": 10_000_000}  # of sntrup653
 
-#: sntrup761, `fast`. On the Cortex-M4, half of pqm4's 20 KB of stack and a tenth of its code.
+#: sntrup761, `fast`. The Cortex-M4 encapsulates and decapsulates in half of pqm4's 20 KB of stack.
 SNTRUP = {
-    ("cortex-m0", "cycles"): {"keygen": 40_000_000, "encrypt": 1_600_000, "decrypt": 2_200_000},
-    ("cortex-m4", "cycles"): {"encrypt": 1_000_000, "decrypt": 1_000_000},
-    ("cortex-m4", "ram_bytes"): {"encrypt": 10 * KB, "decrypt": 10 * KB},
-    ("cortex-m4", "all_flash_bytes"): {"keygen": 351 * KB // 10},
+    ("cortex-m0", "cycles"): {"keygen": 40_000_000, "encrypt": 1_000_000, "decrypt": 2_200_000},
+    ("cortex-m4", "cycles"): {"keygen": 10_000_000, "encrypt": 500_000, "decrypt": 680_000},
+    ("cortex-m4", "ram_bytes"): {"keygen": 12 * KB, "encrypt": 10 * KB, "decrypt": 10 * KB},
+    ("cortex-m4", "all_flash_bytes"): {"keygen": 25 * KB},
 }
 
 #: The first must be at least as fast as the second, in the same run.

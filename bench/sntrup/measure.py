@@ -33,11 +33,10 @@ TAPE = 16384
 
 
 def builds(name: str) -> list[Build]:
-    """The Cortex-M4's `fast` profile has public addresses anyway."""
     found = [Build(core, name, CONSTANT_TIME, "fast") for core in model.CORES]
     if name == COMPARED:
         found += [build._replace(profile="small") for build in found]
-        found.append(Build("cortex-m0", name, PUBLIC_ADDRESSES.variant, "fast"))
+        found += [Build(core, name, PUBLIC_ADDRESSES.variant, "fast") for core in model.CORES]
     return found
 
 

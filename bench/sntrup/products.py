@@ -15,6 +15,9 @@ from ntru import cbuild
 #: The nonzero coefficients of f1, f2 and f3. The first two multiply to about w.
 PRODUCT_FORM = (18, 16, 8)
 
+#: The multiplier with public addresses, by core.
+DENSE = {"cortex-m0": "karatsuba", "cortex-m4": "toom"}
+
 AREA = 16384  # bytes, more than any of them needs
 
 
@@ -43,10 +46,10 @@ def measure(core: str, name: str) -> dict[str, int]:
 
     # With DSP instructions, only the `small` profile has the sparse multiplier.
     sparse = firmware.options(name, profile="small" if core == "cortex-m4" else "fast")
-    karatsuba = dataclasses.replace(firmware.options(name), extra=("ASM",))
+    dense = dataclasses.replace(firmware.options(name), extra=("ASM",))
     found = {}
     _, short = draw(shape.w)
-    for label, options in (("karatsuba", karatsuba), ("sparse", sparse)):
+    for label, options in ((DENSE[core], dense), ("sparse", sparse)):
         target = machine("ntru_sntrup_multiply", options)
         operand, expected = target.put(plain.small(short)), plain.multiply(a, short, shape.q)
         found[label] = cycles(target, "ntru_sntrup_multiply", operand, expected)

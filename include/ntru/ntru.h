@@ -61,6 +61,11 @@ struct ntru_public_key {
 	const uint8_t *element; /**< The packed ring element. */
 	/** SHA-256 of the key in #NTRU_FORMAT_BLOB. */
 	uint8_t fingerprint[NTRU_FINGERPRINT_SIZE];
+	/** @cond INTERNAL */
+#ifdef NTRU_SNTRUP_KEEPS_HASH_
+	uint8_t sntrup_hash[32];
+#endif
+	/** @endcond */
 };
 
 /** A validated private key. Like a public key, it points into its bytes. */

@@ -60,6 +60,14 @@ ZEPHYR_BUILDS = (
 #: These need the headers of the benchmark's peers, which lint does not download, or newlib.
 LEFT_OUT = {ROOT / "bench/peers" / name for name in ("libntru.c", "pqclean.c", "support.c")}
 
+
+class _Toom(cbuild.Options):
+    """With the C of sntrup's multipliers for DSP instructions, which no Kconfig symbol selects."""
+
+    def defines(self) -> list[str]:
+        return [*super().defines(), "-DNTRU_SNTRUP_TOOM_"]
+
+
 #: The core's alternatives exclude each other, so a file that names one is checked again.
 HOST_BUILDS = (
     (cbuild.Options(extra=("LINK", "SESSION", "SEAL", "AEAD_DIRECT")), re.compile("")),
@@ -76,6 +84,7 @@ HOST_BUILDS = (
     (cbuild.Options(sets=("ees761ep1",), variant="standard"), re.compile("VARIANT_STANDARD")),
     (cbuild.Options(cbuild.ALL_SETS), re.compile("(?i)sntrup")),
     (cbuild.Options(("sntrup761",), extra=("SECRET_ADDRESSES",)), re.compile('"sntrup/')),
+    (_Toom(cbuild.SNTRUP_SETS), re.compile("SNTRUP_TOOM_|DIVSTEPS_JUMP")),
 )
 
 #: The fuzzers have this one build.

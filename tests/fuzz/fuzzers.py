@@ -21,6 +21,7 @@ _WORLD = ("link/world.c", "../link/rig.c", "../link/pair.c")
 _MULTIPLIERS = (
     (cbuild.Options(cbuild.ALL_SETS), ()),
     (cbuild.Options(cbuild.ALL_SETS), ("-U__SSE2__",)),
+    (cbuild.Options(cbuild.ALL_SETS), ("-DNTRU_SNTRUP_TOOM_",)),
     (cbuild.Options(cbuild.ALL_SETS, extra=("SECRET_ADDRESSES",)), ()),
     (cbuild.Options(profile="small", extra=("SECRET_ADDRESSES",)), ()),
     *((options, ()) for options in VARIANTS.values()),
@@ -89,7 +90,7 @@ def _swapped(files, stand_ins):
 def multipliers(stand_ins, extra):
     for options, flags in _MULTIPLIERS:
         files = [HERE / "multipliers/multiplier.c", *cbuild.sources(("base",))]
-        for pattern in ("ring/[ckpr]*.c", "sntrup/[hmst]*.c"):
+        for pattern in ("ring/[ckpr]*.c", "sntrup/[fhlmt]*.c"):
             files += sorted(cbuild.CORE.glob(pattern))
         flags = (*_FLAGS, *extra, *flags, "-fPIC", "-fvisibility=hidden", "-ffunction-sections")
         linking = ("-shared", "-Wl,--gc-sections")

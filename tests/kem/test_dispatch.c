@@ -41,6 +41,17 @@ static void assert_opens(const struct ntru_private_key *with)
 	assert_all_bytes(&workspace, 0, sizeof(workspace));
 }
 
+/* A key with the wrong hash in it would have its ciphertexts rejected. */
+static void assert_reaches_the_key(const struct ntru_public_key *to)
+{
+	uint8_t another[CIPHERTEXT];
+	uint8_t secret[NTRU_SECRET_SIZE];
+
+	assert_int_equal(ntru_kem_encapsulate(&ctx, to, another, CIPHERTEXT, secret), CIPHERTEXT);
+	assert_int_equal(ntru_kem_decapsulate(&ctx, &key, another, CIPHERTEXT, received), 0);
+	assert_memory_equal(received, secret, sizeof(secret));
+}
+
 TEST(a_public_key_has_a_blob_and_raw_bytes_but_no_der)
 {
 	struct ntru_public_key again;
@@ -64,6 +75,7 @@ TEST(a_public_key_has_a_blob_and_raw_bytes_but_no_der)
 	assert_null(again.set);
 	assert_int_equal(ntru_public_key_import_raw(&again, SET, out, RAW), 0);
 	assert_memory_equal(again.fingerprint, key.public_key.fingerprint, NTRU_FINGERPRINT_SIZE);
+	assert_reaches_the_key(&again);
 }
 
 TEST(a_private_key_opens_as_a_blob_and_in_the_standard_order)
@@ -73,12 +85,14 @@ TEST(a_private_key_opens_as_a_blob_and_in_the_standard_order)
 	start();
 	assert_int_equal(ntru_private_key_import(&ctx, &again, blob, PRIVATE), 0);
 	assert_opens(&again);
+	assert_reaches_the_key(&again.public_key);
 
 	memcpy(out, blob + PUBLIC, SMALLS);
 	memcpy(out + SMALLS, blob + PUBLIC - RAW, RAW);
 	memcpy(out + SMALLS + RAW, blob + PUBLIC + SMALLS, PRIVATE - PUBLIC - SMALLS);
 	assert_int_equal(ntru_private_key_import_raw(&ctx, &again, SET, out, PRIVATE - 5), 0);
 	assert_opens(&again);
+	assert_reaches_the_key(&again.public_key);
 	ciphertext[0] ^= 1; /* Only a rejection reads rho. */
 	assert_int_equal(ntru_kem_decapsulate(&ctx, &key, ciphertext, CIPHERTEXT, sent), 0);
 	assert_opens(&again);

@@ -43,6 +43,16 @@ int ntru_sntrup_check_private(const struct ntru_sntrup_set *set, void *work,
 	return any_status();
 }
 
+int ntru_sntrup_key_hash(const struct ntru_sntrup_set *set, uint8_t *key_hash,
+			 const uint8_t *public_key)
+{
+	READABLE(public_key, set->public_key_size);
+	for (size_t i = 0; i < SNTRUP_HASH_SIZE; i++) {
+		key_hash[i] = nondet_u8();
+	}
+	return any_status();
+}
+
 static const struct ntru_set *any_set(void)
 {
 	return ntru_set_at(nondet_size());

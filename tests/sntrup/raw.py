@@ -13,6 +13,7 @@ from bench.machine import Machine
 from bench.native import Library
 from bench.sntrup.plain import SETS
 from ntru import cbuild
+from tests.sntrup.builds import TOOM
 
 GUARD = b"\xa5" * 32
 FUNCTIONS = (
@@ -24,6 +25,7 @@ FUNCTIONS = (
 BUILDS = {
     "host": (None, {}),
     "host-sparse": (None, {"extra": ("SECRET_ADDRESSES",)}),
+    "host-toom": (None, {}),
     "host-psa": (None, {"hash": "psa"}),
     "m0": ("cortex-m0", {"extra": firmware.CORTEX_M}),
     "m0-small": ("cortex-m0", {"extra": firmware.CORTEX_M, "profile": "small"}),
@@ -32,9 +34,10 @@ BUILDS = {
     "m4": ("cortex-m4", {"extra": firmware.CORTEX_M}),
     "m4-small": ("cortex-m4", {"extra": firmware.CORTEX_M, "profile": "small"}),
     "m4-c": ("cortex-m4", {}),
+    "m4-public-small": ("cortex-m4", {"extra": ("ASM",), "profile": "small"}),
 }
 #: Between them the quick ones have every C file and all the assembly.
-QUICK = ("host", "host-sparse", "m0", "m4")
+QUICK = ("host", "host-sparse", "host-toom", "m0", "m4")
 EVERY_BUILD = [pytest.param(b, marks=() if b in QUICK else pytest.mark.full) for b in BUILDS]
 
 
@@ -44,7 +47,7 @@ def target(build):
     options = cbuild.Options(tuple(SETS), **choices)
     files = [Path(__file__).with_name("raw.c"), *cbuild.sources(("base", "symmetric", "sntrup"))]
     if core is None:
-        return Library(files, options)
+        return Library(files, options, ("-O2", *(TOOM if build == "host-toom" else ())))
     return Machine(firmware.link(core, files, FUNCTIONS, options), core, strict=False)
 
 
@@ -68,7 +71,8 @@ class Raw:
     def encapsulate(self, public, random):
         work = self._begin()
         out, secret = self._room(self.set.ciphertext_size), self._room(32)
-        self._call("encapsulate", work, *self._tape(random), self._constant(public), out, secret)
+        key = self._constant(public), 0
+        self._call("encapsulate", work, *self._tape(random), *key, out, secret)
         return self.target.get(out, self.set.ciphertext_size), self.target.get(secret, 32)
 
     def decapsulate(self, private, ciphertext):
@@ -87,6 +91,20 @@ class Raw:
         self._call(function, area, self._constant(small), returns=False)
         return self._coefficients(area)
 
+    def invert_mod3(self, small):
+        """The inverse, or None."""
+        area, out = self._area([]), self._room(len(small))
+        found = self._call("invert_mod3", area, out, self._constant(small), returns=False)
+        return self.target.get(out, len(small)) if found else None
+
+    def divide(self, g, f):
+        work = self._begin()
+        lent = self._room(self.set.public_size), self._room(self.set.small_size + 32)
+        arguments = self._set, work, self._constant(g), self._constant(f), *lent
+        at = self.target.call_pointer("ntru_sntrup_divide", *arguments)
+        self._check_guards()
+        return self._coefficients(at)
+
     def decode(self, kind, data):
         area = self._area([])
         self._call(f"decode_{kind}", area, self._constant(data), returns=False)
@@ -98,12 +116,14 @@ class Raw:
         return self.target.get(out, size)
 
     def sort(self, words):
+        """The low two bits of each word, once they are in order."""
         self._begin()
-        layout = f"<{len(words)}I"
-        at = self._room(4 * len(words), struct.pack(layout, *words), aligned=True)
-        self.target.call("ntru_sntrup_sort", at, len(words))
+        at = self._room(6 * len(words), struct.pack(f"<{len(words)}I", *words), aligned=True)
+        size = len(words) // 4 + 1
+        out = self._room(size)
+        self.target.call("ntru_sntrup_sort_small", out, at, len(words))
         self._check_guards()
-        return list(struct.unpack(layout, self.target.get(at, 4 * len(words))))
+        return self.target.get(out, size)
 
     def _begin(self):
         self.target.release()
@@ -141,3 +161,4 @@ class Raw:
         self._check_guards()
         if returns and result != 0:
             raise Refused(function, result)
+        return result

@@ -78,7 +78,7 @@ static int keygen(struct fixture *f)
 
 static int encapsulate(struct fixture *f)
 {
-	return ntru_sntrup_encapsulate(f->set, f->buffer[WORK], source, f, f->buffer[PUBLIC],
+	return ntru_sntrup_encapsulate(f->set, f->buffer[WORK], source, f, f->buffer[PUBLIC], NULL,
 				       f->buffer[CIPHERTEXT], f->buffer[SECRET]);
 }
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The products, the encodings and the sort against Python, at the extremes that vectors miss."""
+"""Products, inverses, encodings and the sort against Python, at extremes that vectors miss."""
 
 import random
 
@@ -56,6 +56,45 @@ def test_products_modulo_3(build, name):
             assert core.multiply(a, plain.small(b), "multiply_mod3") == plain.multiply(a, b, 3)
 
 
+def divisors(generator, p):
+    """Long runs of zeros at either end take the division steps to the limits of their lengths."""
+    yield generator.choices((-1, 0, 1), k=p)
+    yield [-1] * p
+    for positions in ([0], [1], [p - 1], [0, p - 1], [p // 2, p - 25], range(23), range(p - 25, p)):
+        yield placed(p, [1, -1] * 13, positions)
+
+
+division_builds = pytest.mark.parametrize(
+    "build", ["host", "host-toom", pytest.param("m4", marks=pytest.mark.full)]
+)
+
+
+@every_set
+@division_builds
+def test_division_modulo_q(build, name):
+    core, generator = Raw(build, name), random.Random(name)
+    p, q = core.set[:2]
+    for f in divisors(generator, p):
+        g = generator.choices((-1, 0, 1), k=p)
+        h = core.divide(plain.small(g), plain.small(f))
+        assert max(map(abs, h)) <= q // 2
+        assert plain.multiply(h, [3 * x for x in f], q) == g
+
+
+@every_set
+@division_builds
+def test_inversion_modulo_3(build, name):
+    core = Raw(build, name)
+    p, inverted = core.set.p, 0
+    for g in divisors(random.Random(name), p):
+        if inverse := core.invert_mod3(plain.small(g)):
+            v = [(inverse[i // 4] >> i % 4 * 2 & 3) - 1 for i in range(p)]
+            assert plain.multiply(g, v, 3) == [1] + [0] * (p - 1)
+            inverted += 1
+    assert inverted >= 7
+    assert core.invert_mod3(plain.small([0] * p)) is None
+
+
 @every_set
 @every_build
 def test_a_product_with_any_bytes_stays_in_its_area(build, name):
@@ -95,6 +134,11 @@ def test_every_coefficient_is_encoded_and_rounded(name):
 def test_the_sort_is_unsigned(build):
     core, generator = Raw(build, "sntrup761"), random.Random(1)
     edges = (0, 1, 2**31 - 1, 2**31, 2**31 + 1, 2**32 - 1)
-    for n in (*range(2, 20), 65, 653, 761):
-        for words in (generator.choices(edges, k=n), [generator.getrandbits(32) for _ in range(n)]):
-            assert core.sort(words) == sorted(words)
+    for n in (5, 9, 13, 17, 65, 653, 761):
+        lists = [generator.choices(edges, k=n), [generator.getrandbits(32) for _ in range(n)]]
+        # Words that one bit decides between, or else their lowest two; all in a few buckets.
+        for bit in range(2, 32) if n == 65 else (31,):
+            common = generator.getrandbits(32)
+            lists.append([common ^ generator.getrandbits(1) << bit ^ i % 4 for i in range(n)])
+        for words in lists:
+            assert core.sort(words) == plain.small([word % 4 - 1 for word in sorted(words)])

@@ -43,8 +43,8 @@ CHECKS = (
     (
         "re-encryption/sntrup",
         "sntrup/kem.c",
-        "ct_nonzero(ct_differ(again, ciphertext, set->ciphertext_size))",
-        "0 * ct_differ(again, ciphertext, 1)",
+        "ct_nonzero(ciphertexts_differ(again, ciphertext, set->ciphertext_size))",
+        "0 * ciphertexts_differ(again, ciphertext, 4)",
         ("tests/sntrup/test_rejection.py",),
     ),
     ("public-key", "sves/public_key.c", "(sum & RING_MASK) == 3 &&", "sum != 0 &&", IMPORT),

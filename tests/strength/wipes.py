@@ -14,7 +14,9 @@ COVERED = {
 
 LEFT_OUT = {
     # These set memory to zero before its use, and remove no secret.
+    "sntrup/divide_jumps.c:ntru_sntrup_divide:area",
     "sntrup/multiply_sparse.c:list_terms:terms",
+    "sntrup/multiply_toom.c:ntru_sntrup_multiply:area + set->p",
     "sves/encrypt.c:encrypt:ws->carried",
     "sves/indices.c:ntru_sves_draw_sparse:ws->positions",
     "sves/keygen.c:reseed:seed",

@@ -25,6 +25,8 @@ CELLS = (
     (Image("cortex-m0", "-O2", "fast", sets=BOTH), "sntrup653", UNSEEDED, True),
     (Image("cortex-m4", "-Os", "fast", sets=BOTH), "sntrup761", EVERY, True),
     (Image("cortex-m0", "-Os", "fast", "c", BOTH), "sntrup653", UNSEEDED, True),
+    (Image("cortex-m4", "-Os", "fast", "c", BOTH), "sntrup653", UNSEEDED, True),
+    (Image("cortex-m4", "-Os", "small", "public", BOTH), "sntrup761", KEM, True),
     (Image("cortex-m4", "-O2", "small", "c", BOTH), "sntrup761", KEM, True),
     (Image("cortex-m0", "-Os", "small", "public", BOTH), "sntrup761", KEM, True),
     (Image("cortex-m4", "-Os", "fast", "public", BOTH), "sntrup653", UNSEEDED, True),
@@ -62,6 +64,7 @@ def test_nothing_divides_or_multiplies_long(image):
     [
         ("gcc", "-O2", {}),
         pytest.param("clang", "-O2", {}, marks=pytest.mark.full),
+        pytest.param("clang", "-O2 -DNTRU_SNTRUP_TOOM_", {}, marks=pytest.mark.full),
         pytest.param("gcc", "-Os", {"hash": "psa"}, marks=pytest.mark.full),
         pytest.param("clang", "-Os", {"profile": "small"}, marks=pytest.mark.full),
     ],

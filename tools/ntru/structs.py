@@ -47,7 +47,12 @@ class SetInfo(Mirror):
 
 
 class PublicKey(Mirror):
-    _fields_ = (("set", c_void_p), ("element", c_void_p), ("fingerprint", c_uint8 * 32))
+    _fields_ = (
+        ("set", c_void_p),
+        ("element", c_void_p),
+        ("fingerprint", c_uint8 * 32),
+        ("sntrup_hash", c_uint8 * 32),
+    )
 
 
 class PrivateKey(Mirror):

@@ -15,6 +15,8 @@
 
 #ifdef CONFIG_NTRU_NEEDS_SNTRUP
 
+#include <string.h>
+
 #include "sntrup/sntrup.h"
 
 /* The values of ntru_private_key::form. */
@@ -42,6 +44,28 @@ static inline const uint8_t *prime_tail(const struct ntru_private_key *key)
 
 	return key->secret + prime_smalls_size(set) +
 	       (key->form == PRIME_FORM_RAW ? prime_public_size(set) : 0);
+}
+
+/* The hash that a public key keeps, or NULL. */
+static inline const uint8_t *prime_key_hash(const struct ntru_public_key *key)
+{
+#ifdef NTRU_SNTRUP_KEEPS_HASH_
+	return key->sntrup_hash;
+#else
+	(void)key;
+	return NULL;
+#endif
+}
+
+/* A private key's public half takes its hash from the tail, which must be known to be right. */
+static inline void prime_keep_hash(struct ntru_private_key *key)
+{
+#ifdef NTRU_SNTRUP_KEEPS_HASH_
+	memcpy(key->public_key.sntrup_hash,
+	       prime_tail(key) + key->public_key.set->sntrup->small_size, SNTRUP_HASH_SIZE);
+#else
+	(void)key;
+#endif
 }
 
 /* prime_keys.c. The imports take the set that the blob's header names. */

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/uncached.h"
 #include "sves/public_key.h"
 #include "sves/secret.h"
 
@@ -51,7 +52,15 @@ int ntru_public_key_import_raw(struct ntru_public_key *key, const struct ntru_se
 	if (SET_IS_SVES(set)) {
 		return -ENOTSUP;
 	}
-	return len == prime_public_size(set) ? ntru_sves_public_key_set(key, set, data) : -EBADMSG;
+	if (len != prime_public_size(set)) {
+		return -EBADMSG;
+	}
+#ifdef NTRU_SNTRUP_KEEPS_HASH_
+	if (ntru_sntrup_key_hash(set->sntrup, key->sntrup_hash, data) != 0) {
+		return -EIO;
+	}
+#endif
+	return ntru_sves_public_key_set(key, set, data);
 }
 
 int ntru_prime_public_key_import(struct ntru_public_key *key, const struct ntru_set *set,
@@ -110,6 +119,9 @@ static int import_private(const struct ntru_ctx *ctx, struct ntru_private_key *k
 	error = ntru_sves_public_key_set(&key->public_key, set,
 					 raw ? data + prime_smalls_size(set) : data);
 	if (error == 0) {
+		error = uncached_check(ctx->workspace);
+	}
+	if (error == 0) {
 		error = ntru_sntrup_check_private(set->sntrup, ctx->workspace,
 						  key->public_key.element, key->secret,
 						  prime_tail(key));
@@ -118,8 +130,10 @@ static int import_private(const struct ntru_ctx *ctx, struct ntru_private_key *k
 	}
 	if (error != 0) {
 		memset(key, 0, sizeof(*key));
+		return error;
 	}
-	return error;
+	prime_keep_hash(key);
+	return 0;
 }
 
 int ntru_private_key_import_raw(const struct ntru_ctx *ctx, struct ntru_private_key *key,

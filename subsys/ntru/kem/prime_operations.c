@@ -35,7 +35,12 @@ static uint8_t blob_form(const struct ntru_set *set)
 int ntru_prime_keygen(const struct ntru_ctx *ctx, const struct ntru_set *set,
 		      struct ntru_private_key *key, uint8_t *blob, size_t blob_size)
 {
-	return sves_run_keygen(ctx, set, key, blob, blob_size, generate, blob_form);
+	int result = sves_run_keygen(ctx, set, key, blob, blob_size, generate, blob_form);
+
+	if (result >= 0 && key != NULL) {
+		prime_keep_hash(key);
+	}
+	return result;
 }
 
 #endif
@@ -46,7 +51,8 @@ static int encapsulate(const struct ntru_ctx *ctx, const struct ntru_operation *
 {
 	int error = ntru_sntrup_encapsulate(operation->set->sntrup, ctx->workspace, ctx->random,
 					    ctx->random_user, operation->public_key->element,
-					    operation->out, operation->secret);
+					    prime_key_hash(operation->public_key), operation->out,
+					    operation->secret);
 
 	return error != 0 ? error : operation->set->info.ciphertext_size;
 }

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The public key, g / 3f in R/q. See divsteps.h. */
-
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN)
+/* The public key, g / 3f in R/q, step by step. See divsteps.h. */
 
 #include "sntrup/divsteps.h"
+
+#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN) && !defined(DIVSTEPS_JUMP)
+
 #include "sntrup/layout.h"
 
 #define RUNS 3
@@ -15,31 +16,6 @@ struct run {
 	size_t n;
 };
 
-#if !defined(CONFIG_NTRU_ASM) && !defined(CONFIG_NTRU_ASM_AVR)
-
-void ntru_sntrup_sweep(ntru_word *pairs, size_t n, const struct divstep *step)
-{
-	const struct divstep s = *step;
-
-	for (ntru_half *at = (ntru_half *)pairs; n > 0; n--, at += 2) {
-		uint32_t change = (uint32_t)(at[0] ^ at[1]) & s.swap;
-		uint32_t kept = at[0] ^ change;
-		uint32_t scaled = kept * s.by_kept + (at[1] ^ change) * s.by_other;
-
-		at[0] = (uint16_t)kept;
-		/* Plantard's reduction, which is exact for a sum below 2^32 - 2^16 q. */
-		at[-1] = (uint16_t)(((scaled >> 16) + 1) * s.q >> 16);
-	}
-}
-
-#endif
-
-/* The remainder from 0 to q - 1, of x from -q to q - 1. */
-NTRU_INLINE uint32_t lift(uint32_t q, int32_t x)
-{
-	return (uint32_t)x + (q & ct_negative((uint32_t)x));
-}
-
 NTRU_INLINE ntru_half *high_half(ntru_word *pair)
 {
 	return (ntru_half *)pair + 1;
@@ -49,20 +25,6 @@ NTRU_INLINE ntru_half *high_half(ntru_word *pair)
 static ntru_word *borrow(uint8_t *bytes)
 {
 	return (ntru_word *)(bytes + (0U - (uintptr_t)bytes) % 4) + 1;
-}
-
-/* 1/x, as x^(q-2). */
-static int32_t invert(struct sntrup_modulus m, int32_t x)
-{
-	int32_t result = 1;
-
-	for (int32_t exponent = m.q - 2; exponent > 0; exponent >>= 1) {
-		if ((exponent & 1) != 0) {
-			result = sntrup_reduce(m, result * x);
-		}
-		x = sntrup_reduce(m, x * x);
-	}
-	return result;
 }
 
 static void step_quotient(const struct run *runs, const struct divstep *step)
@@ -79,12 +41,13 @@ static void step_quotient(const struct run *runs, const struct divstep *step)
 	}
 	fallen = *high_half(runs[0].pairs - 1);
 	*high_half(last) = (uint16_t)fallen;
-	*high_half(last - 1) =
-		(uint16_t)lift(step->q, (int32_t)(*high_half(last - 1) + fallen - step->q));
+	*high_half(last - 1) = (uint16_t)divsteps_lift(
+		step->q, (int32_t)(*high_half(last - 1) + fallen - step->q));
 }
 
-void ntru_sntrup_divide(const struct ntru_sntrup_set *set, void *work, const uint8_t *g,
-			const uint8_t *f, uint8_t *public_key, uint8_t *tail)
+sntrup_coefficient *ntru_sntrup_divide(const struct ntru_sntrup_set *set, void *work,
+				       const uint8_t *g, const uint8_t *f, uint8_t *public_key,
+				       uint8_t *tail)
 {
 	struct sntrup_modulus m = sntrup_modulus(set);
 	size_t p = set->p;
@@ -101,34 +64,25 @@ void ntru_sntrup_divide(const struct ntru_sntrup_set *set, void *work, const uin
 
 	for (const struct run *run = runs; run != runs + RUNS; run++) {
 		for (size_t i = 0; i < run->n; i++) {
-			run->pairs[i] = lift(q, sntrup_small_at(g, --index)) << 16;
+			run->pairs[i] = divsteps_lift(q, sntrup_small_at(g, --index)) << 16;
 		}
 	}
 	for (size_t i = 0; i < p; i++) {
-		fg[i] = lift(q, 3 * divsteps_divisor(p, f, p - 1 - i)) << 16;
+		fg[i] = divsteps_lift(q, 3 * divsteps_divisor(p, f, p - 1 - i)) << 16;
 	}
 	fg[0] |= 1;
 	fg[p - 1] |= q - 1;
 	fg[p] = q - 1;
 
 	for (size_t steps = 2 * p - 1; steps > 0; steps--) {
-		uint32_t f0 = *fg & 0xffff;
-		uint32_t g0 = *fg >> 16;
-		uint32_t swap = divsteps_swap(&delta, ct_nonzero(g0));
-		const struct divstep step = {
-			.swap = swap,
-			.by_kept = (q - ct_select(swap, f0, g0)) * set->q_inverse,
-			.by_other = ct_select(swap, g0, f0) * set->q_inverse,
-			.q = q,
-			.q_inverse = set->q_inverse,
-		};
+		const struct divstep step = divsteps_next(set, &delta, *fg);
 
 		ntru_sntrup_sweep(fg, divsteps_length(p, steps), &step);
 		*high_half(fg + p) = 0;
 		step_quotient(runs, &step);
 	}
 
-	scale = invert(m, (int32_t)(*fg & 0xffff));
+	scale = divsteps_invert(m, (int32_t)(*fg & 0xffff));
 	index = p;
 	for (const struct run *run = runs; run != runs + RUNS; run++) {
 		for (size_t i = 0; i < run->n; i++) {
@@ -136,6 +90,7 @@ void ntru_sntrup_divide(const struct ntru_sntrup_set *set, void *work, const uin
 				m, scale * (int32_t)(run->pairs[i] & 0xffff));
 		}
 	}
+	return work;
 }
 
 #endif

@@ -8,12 +8,18 @@
  * first coefficient with a multiple of f, does the same to r with v, and moves both down a place.
  * For r that is a multiplication by x, so what falls off comes back at x^1 and x^0. In the end f is
  * a constant, and v / f is the quotient times x^(p-1): so the divisor is first multiplied by that.
+ * divide_jumps.c keeps v and r in another way.
  */
 
 #ifndef NTRU_SNTRUP_DIVSTEPS_H_
 #define NTRU_SNTRUP_DIVSTEPS_H_
 
-#include "sntrup/poly.h"
+#include "sntrup/trits.h"
+
+/* Division in R/q goes in jumps where their kernel is at hand, and otherwise step by step. */
+#if defined(NTRU_SNTRUP_TOOM_) && !defined(CONFIG_NTRU_PROFILE_SMALL)
+#define DIVSTEPS_JUMP
+#endif
 
 /* Coefficient i of small * x^(p-1), from -2 to 2. That power is 1 + 1/x. */
 NTRU_INLINE int32_t divsteps_divisor(size_t p, const uint8_t *small, size_t i)
@@ -38,11 +44,12 @@ NTRU_INLINE size_t divsteps_length(size_t p, size_t steps)
 }
 
 /*
- * Leaves g / 3f in R/q at the start of `work`, all of which it uses. It also overwrites the key's
- * `public_key` and `tail`. `g` may be the `small` of `work`.
+ * Returns g / 3f in R/q, somewhere in `work`, all of which it may use. It may also overwrite the
+ * key's `public_key` and `tail`. `g` may be the `small` of `work`.
  */
-void ntru_sntrup_divide(const struct ntru_sntrup_set *set, void *work, const uint8_t *g,
-			const uint8_t *f, uint8_t *public_key, uint8_t *tail);
+sntrup_coefficient *ntru_sntrup_divide(const struct ntru_sntrup_set *set, void *work,
+				       const uint8_t *g, const uint8_t *f, uint8_t *public_key,
+				       uint8_t *tail);
 
 /* One step in R/q, as its kernel takes it. */
 struct divstep {
@@ -59,5 +66,50 @@ struct divstep {
  * -2^-32 modulo q, goes to the high half of the word before: the first to that of pairs[-1].
  */
 void ntru_sntrup_sweep(ntru_word *pairs, size_t n, const struct divstep *step);
+
+/* Decides a step from the first such word of f and g. */
+NTRU_INLINE struct divstep divsteps_next(const struct ntru_sntrup_set *set, uint32_t *delta,
+					 uint32_t first)
+{
+	uint32_t f0 = first & 0xffff;
+	uint32_t g0 = first >> 16;
+	uint32_t swap = divsteps_swap(delta, ct_nonzero(g0));
+
+	return (struct divstep){
+		.swap = swap,
+		.by_kept = (set->q - ct_select(swap, f0, g0)) * set->q_inverse,
+		.by_other = ct_select(swap, g0, f0) * set->q_inverse,
+		.q = set->q,
+		.q_inverse = set->q_inverse,
+	};
+}
+
+/* The remainder from 0 to q - 1, of x from -q to q - 1. */
+NTRU_INLINE uint32_t divsteps_lift(uint32_t q, int32_t x)
+{
+	return (uint32_t)x + (q & ct_negative((uint32_t)x));
+}
+
+/* 1/x, as x^(q-2). */
+static inline int32_t divsteps_invert(struct sntrup_modulus m, int32_t x)
+{
+	int32_t result = 1;
+
+	for (int32_t exponent = m.q - 2; exponent > 0; exponent >>= 1) {
+		if ((exponent & 1) != 0) {
+			result = sntrup_reduce(m, result * x);
+		}
+		x = sntrup_reduce(m, x * x);
+	}
+	return result;
+}
+
+/*
+ * One step in R/3. `other` becomes other + factor * kept, moved down a place; the coefficient that
+ * falls off is left at the top of other[-1]. By the mask, `kept` becomes what `other` was. The sum
+ * needs no swap: that would only multiply it by the factor, which is then 1 or -1.
+ */
+void ntru_sntrup_trits_sweep(struct trits *kept, struct trits *other, size_t words, uint32_t swap,
+			     const struct trits *factor);
 
 #endif /* NTRU_SNTRUP_DIVSTEPS_H_ */

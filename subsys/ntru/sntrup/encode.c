@@ -79,16 +79,22 @@ NTRU_INLINE void merge_each(uint8_t *out, size_t bytes, ntru_half *values, size_
 			    uint32_t modulus)
 {
 	const ntru_half *from = values;
+	const ntru_half *end = values + pairs;
 
-	for (const ntru_half *end = values + pairs; values != end; from += 2, out += bytes) {
+	do {
 		*values++ = (uint16_t)put(out, bytes, from[0] + modulus * from[1]);
-	}
+		from += 2;
+		out += bytes;
+	} while (values != end);
 }
 
 /* All but the last pair of a pass. Most have one byte, so that case has a loop of its own. */
 static NTRU_NOINLINE void merge_all(uint8_t *out, size_t bytes, ntru_half *values, size_t pairs,
 				    uint32_t modulus)
 {
+	if (pairs == 0) {
+		return;
+	}
 	if (bytes == 1) {
 		merge_each(out, 1, values, pairs, modulus);
 	} else {
@@ -152,7 +158,7 @@ NTRU_INLINE uint32_t trim(uint32_t x, uint32_t modulus)
 NTRU_INLINE void split(ntru_half *pair, uint32_t value, const struct divisor *first,
 		       uint32_t second)
 {
-	uint32_t quotient = ((value >> first->shift) * first->reciprocal >> 17) + 1;
+	uint32_t quotient = ct_opaque(((value >> first->shift) * first->reciprocal >> 17) + 1);
 	uint32_t remainder = value - quotient * first->modulus;
 	uint32_t over = ct_negative(remainder);
 
@@ -165,18 +171,22 @@ NTRU_INLINE void split_each(ntru_half *values, size_t pairs, const uint8_t *end,
 {
 	const struct divisor by = {divisor->modulus, divisor->reciprocal, divisor->shift};
 	ntru_half *to = values + 2 * pairs;
+	const ntru_half *from = values + pairs;
 
-	for (const ntru_half *from = values + pairs; from != values;) {
+	do {
 		end -= bytes;
 		to -= 2;
 		split(to, get(end, bytes, *--from), &by, by.modulus);
-	}
+	} while (from != values);
 }
 
 /* The reverse of merge_all(). */
 static NTRU_NOINLINE void split_all(ntru_half *values, size_t pairs, const uint8_t *end,
 				    size_t bytes, const struct divisor *divisor)
 {
+	if (pairs == 0) {
+		return;
+	}
 	if (bytes == 1) {
 		split_each(values, pairs, end, 1, divisor);
 	} else {

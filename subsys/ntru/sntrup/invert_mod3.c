@@ -5,7 +5,6 @@
 #if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN)
 
 #include "sntrup/divsteps.h"
-#include "sntrup/trits.h"
 
 /* The first coefficient, 32 times. */
 NTRU_INLINE struct trits spread(const struct trits *a)
@@ -21,32 +20,6 @@ static void add_at(struct trits *sum, size_t i, uint32_t nonzero, uint32_t negat
 	term = trits_add(sum[i / 32], term);
 	sum[i / 32].nonzero = term.nonzero;
 	sum[i / 32].negative = term.negative;
-}
-
-/*
- * Swaps by the mask, and sets other = (other + factor * kept) moved down a place. The coefficient
- * that falls off is left at the top of other[-1].
- */
-static NTRU_NOINLINE void sweep(struct trits *kept, struct trits *other, size_t words,
-				uint32_t swap, const struct trits *factor)
-{
-	struct trits low = {0, 0};
-
-	for (const struct trits *end = kept + words; kept != end; kept++, other++) {
-		uint32_t nonzero = (kept->nonzero ^ other->nonzero) & swap;
-		uint32_t negative = (kept->negative ^ other->negative) & swap;
-		struct trits high = {other->nonzero ^ nonzero, other->negative ^ negative};
-
-		kept->nonzero ^= nonzero;
-		kept->negative ^= negative;
-		high = trits_add(high, trits_multiply(*kept, *factor));
-		other[-1].nonzero = low.nonzero | high.nonzero << 31;
-		other[-1].negative = low.negative | high.negative << 31;
-		low.nonzero = high.nonzero >> 1;
-		low.negative = high.negative >> 1;
-	}
-	other[-1].nonzero = low.nonzero;
-	other[-1].negative = low.negative;
 }
 
 uint32_t ntru_sntrup_invert_mod3(const struct ntru_sntrup_set *set, sntrup_coefficient *area,
@@ -77,8 +50,8 @@ uint32_t ntru_sntrup_invert_mod3(const struct ntru_sntrup_set *set, sntrup_coeff
 		const struct trits factor = trits_negate(trits_multiply(spread(f), spread(g)));
 		uint32_t swap = divsteps_swap(&delta, factor.nonzero);
 
-		sweep(f, g, (divsteps_length(p, steps) + 31) / 32, swap, &factor);
-		sweep(v, r, words, swap, &factor);
+		ntru_sntrup_trits_sweep(f, g, (divsteps_length(p, steps) + 31) / 32, swap, &factor);
+		ntru_sntrup_trits_sweep(v, r, words, swap, &factor);
 		for (size_t i = p - 2; i < p; i++) {
 			add_at(r, i, r[-1].nonzero >> 31, r[-1].negative >> 31);
 		}

@@ -32,18 +32,22 @@ static int hide(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 static NTRU_NOINLINE int draw_r(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 				ntru_random_fn random, void *user)
 {
-	return ntru_sntrup_draw_short(set, work->area, random, user, work->small);
+	return ntru_sntrup_draw_short(set, work, random, user, work->small);
 }
 
 static NTRU_NOINLINE int encapsulate(const struct ntru_sntrup_set *set, struct sntrup_work *work,
-				     const uint8_t *public_key, uint8_t *ciphertext,
-				     uint8_t *secret)
+				     const uint8_t *public_key, const uint8_t *key_hash,
+				     uint8_t *ciphertext, uint8_t *secret)
 {
-	int error = ntru_sntrup_hash(work, work->digests[1], SNTRUP_PUBLIC_KEY, NULL, public_key,
-				     set->public_key_size);
+	int error = 0;
 
+	if (key_hash == NULL) {
+		key_hash = work->digests[1];
+		error = ntru_sntrup_hash(work, work->digests[1], SNTRUP_PUBLIC_KEY, NULL,
+					 public_key, set->public_key_size);
+	}
 	if (error == 0) {
-		error = hide(set, work, public_key, work->digests[1], ciphertext);
+		error = hide(set, work, public_key, key_hash, ciphertext);
 	}
 	if (error != 0) {
 		return error;
@@ -54,14 +58,14 @@ static NTRU_NOINLINE int encapsulate(const struct ntru_sntrup_set *set, struct s
 }
 
 int ntru_sntrup_encapsulate(const struct ntru_sntrup_set *set, void *work, ntru_random_fn random,
-			    void *user, const uint8_t *public_key, uint8_t *ciphertext,
-			    uint8_t *secret)
+			    void *user, const uint8_t *public_key, const uint8_t *key_hash,
+			    uint8_t *ciphertext, uint8_t *secret)
 {
 	struct sntrup_work *parts = work;
 	int error = draw_r(set, parts, random, user);
 
 	if (error == 0) {
-		error = encapsulate(set, parts, public_key, ciphertext, secret);
+		error = encapsulate(set, parts, public_key, key_hash, ciphertext, secret);
 	}
 	if (error != 0) {
 		ntru_wipe(ciphertext, set->ciphertext_size);
@@ -109,6 +113,25 @@ static NTRU_NOINLINE void recover(const struct ntru_sntrup_set *set, struct sntr
 	small[size - 1] = (uint8_t)ct_select(is_short, small[size - 1], 1);
 }
 
+/* ct_differ(), with less of the time spent on its loop. */
+NTRU_INLINE uint32_t ciphertexts_differ(const uint8_t *a, const uint8_t *b, size_t len)
+{
+#ifdef CONFIG_NTRU_PROFILE_SMALL
+	return ct_differ(a, b, len);
+#else
+	const uint8_t *end = a + len / 4 * 4;
+	uint32_t difference = ct_differ(end, b + len / 4 * 4, len % 4);
+
+	do {
+		difference = ct_opaque(difference | (uint32_t)((a[0] ^ b[0]) | (a[1] ^ b[1]) |
+							       (a[2] ^ b[2]) | (a[3] ^ b[3])));
+		a += 4;
+		b += 4;
+	} while (a != end);
+	return difference;
+#endif
+}
+
 static NTRU_NOINLINE int derive(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 				const uint8_t *public_key, const uint8_t *tail,
 				const uint8_t *ciphertext, uint8_t *secret)
@@ -124,7 +147,7 @@ static NTRU_NOINLINE int derive(const struct ntru_sntrup_set *set, struct sntrup
 	if (error != 0) {
 		return error;
 	}
-	rejected = ct_nonzero(ct_differ(again, ciphertext, set->ciphertext_size));
+	rejected = ct_nonzero(ciphertexts_differ(again, ciphertext, set->ciphertext_size));
 	for (size_t i = 0; i < SNTRUP_HASH_SIZE; i++) {
 		work->digests[0][i] =
 			(uint8_t)ct_select(rejected, work->digests[1][i], work->digests[0][i]);

@@ -36,11 +36,13 @@ static NTRU_NOINLINE int generate(const struct ntru_sntrup_set *set, void *work,
 	int error = draw_g(set, parts, random, user, smalls + size);
 
 	if (error == 0) {
-		error = ntru_sntrup_draw_short(set, parts->area, random, user, smalls);
+		error = ntru_sntrup_draw_short(set, parts, random, user, smalls);
 	}
 	if (error == 0) {
-		ntru_sntrup_divide(set, work, parts->small, smalls, public_key, tail);
-		ntru_sntrup_encode_public(set, public_key, work);
+		sntrup_coefficient *h =
+			ntru_sntrup_divide(set, work, parts->small, smalls, public_key, tail);
+
+		ntru_sntrup_encode_public(set, public_key, h);
 		ct_declassify(public_key, set->public_key_size);
 		error = ntru_sntrup_random(random, user, tail, size);
 	}

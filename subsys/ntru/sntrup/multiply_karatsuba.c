@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * Both products with public addresses: Karatsuba on the Hankel form, in place. With the table in
- * quarters A, B, C, D and the vector in halves u0, u1, three products of half the size do:
+ * Both products with public addresses and no DSP instructions: Karatsuba on the Hankel form, in
+ * place. With the table in quarters A, B, C, D and the vector in halves u0, u1, three products of
+ * half the size do:
  *
  *   P = (B, C)(u1 - u0)    out0 = (A + B, B + C) u0 + P    out1 = (B + C, C + D) u1 - P
  *
@@ -11,19 +12,14 @@
 
 #include <ntru/sntrup_work.h>
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && !defined(NTRU_SNTRUP_SPARSE_)
+#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_KARATSUBA_)
 
 #include <stdbool.h>
 
 #include "base/words.h"
 #include "sntrup/hankel.h"
 
-#ifdef __ARM_FEATURE_SIMD32
-#include <arm_acle.h>
-#define STEP 12
-#else
 #define STEP 8
-#endif
 
 /* Modulo 3 a halfword holds two coefficients, and a sum three, this many bits apart. */
 #define LANE_BITS 11
@@ -70,50 +66,39 @@ void ntru_sntrup_hankel_add(ntru_word *out, const sntrup_coefficient *t,
 
 #endif
 
-/* What the passes over the operands take at once: two coefficients, or with no SIMD one. */
-#ifdef __ARM_FEATURE_SIMD32
-typedef int16x2_t __attribute__((may_alias)) unit;
-#define PLUS(a, b)  __sadd16(a, b)
-#define MINUS(a, b) __ssub16(a, b)
-#else
-typedef sntrup_coefficient unit;
-#define PLUS(a, b)  ((int16_t)((a) + (b)))
-#define MINUS(a, b) ((int16_t)((a) - (b)))
-#endif
-
-#define UNITS (STEP * sizeof(int16_t) / sizeof(unit))
-
 /* a += b, or if `undo` a -= b. Here and below, n is a multiple of STEP. */
-NTRU_INLINE void add(unit *restrict a, const unit *restrict b, size_t n, bool undo)
+NTRU_INLINE void add(sntrup_coefficient *restrict a, const sntrup_coefficient *restrict b, size_t n,
+		     bool undo)
 {
-	for (; n > 0; n -= STEP, a += UNITS, b += UNITS) {
+	for (; n > 0; n -= STEP, a += STEP, b += STEP) {
 		NTRU_UNROLL
-		for (size_t i = 0; i < UNITS; i++) {
-			a[i] = undo ? MINUS(a[i], b[i]) : PLUS(a[i], b[i]);
+		for (size_t i = 0; i < STEP; i++) {
+			a[i] = (int16_t)(undo ? a[i] - b[i] : a[i] + b[i]);
 		}
 	}
 }
 
 /* A, B, C become A + B, B + C, C + D; or the reverse. */
-NTRU_INLINE void add_quarters(unit *restrict a, unit *restrict b, unit *restrict c,
-			      const unit *restrict d, size_t n, bool undo)
+NTRU_INLINE void add_quarters(sntrup_coefficient *restrict a, sntrup_coefficient *restrict b,
+			      sntrup_coefficient *restrict c, const sntrup_coefficient *restrict d,
+			      size_t n, bool undo)
 {
-	for (; n > 0; n -= STEP, a += UNITS, b += UNITS, c += UNITS, d += UNITS) {
+	for (; n > 0; n -= STEP, a += STEP, b += STEP, c += STEP, d += STEP) {
 		NTRU_UNROLL
-		for (size_t i = 0; i < UNITS; i++) {
-			unit x = a[i];
-			unit y = b[i];
-			unit z = c[i];
-			unit last = d[i];
+		for (size_t i = 0; i < STEP; i++) {
+			int16_t x = a[i];
+			int16_t y = b[i];
+			int16_t z = c[i];
+			int16_t last = d[i];
 
 			if (undo) {
-				z = MINUS(z, last);
-				y = MINUS(y, z);
-				x = MINUS(x, y);
+				z = (int16_t)(z - last);
+				y = (int16_t)(y - z);
+				x = (int16_t)(x - y);
 			} else {
-				x = PLUS(x, y);
-				y = PLUS(y, z);
-				z = PLUS(z, last);
+				x = (int16_t)(x + y);
+				y = (int16_t)(y + z);
+				z = (int16_t)(z + last);
 			}
 			a[i] = x;
 			b[i] = y;
@@ -138,24 +123,19 @@ static NTRU_NOINLINE void around_middle(ntru_word *out, sntrup_coefficient *u, s
 {
 	if (after) {
 		add_sums(out + half, out, half, true);
-		add((unit *)(u + half), (unit *)u, half, false);
+		add(u + half, u, half, false);
 	} else {
 		add_sums(out + half, out, half, false);
-		add((unit *)(u + half), (unit *)u, half, true);
+		add(u + half, u, half, true);
 	}
 }
 
 static NTRU_NOINLINE void around_sides(sntrup_coefficient *t, size_t half, bool after)
 {
-	unit *a = (unit *)t;
-	unit *b = (unit *)(t + half);
-	unit *c = (unit *)(t + 2 * half);
-	const unit *d = (unit *)(t + 3 * half);
-
 	if (after) {
-		add_quarters(a, b, c, d, half, true);
+		add_quarters(t, t + half, t + 2 * half, t + 3 * half, half, true);
 	} else {
-		add_quarters(a, b, c, d, half, false);
+		add_quarters(t, t + half, t + 2 * half, t + 3 * half, half, false);
 	}
 }
 

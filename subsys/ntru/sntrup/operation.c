@@ -4,6 +4,8 @@
 
 #include "sntrup/operation.h"
 
+#include "base/stack.h"
+#include "sntrup/filter.h"
 #include "symmetric/hash.h"
 
 /* tests/timing checks on Cortex-M that this is deep enough. */
@@ -11,6 +13,8 @@
 #define STACK_BYTES 2048
 #elif defined(CONFIG_NTRU_HASH_PSA)
 #define STACK_BYTES 1280
+#elif defined(NTRU_SNTRUP_TOOM_) && defined(FILTER_IN_ASSEMBLY) && defined(__OPTIMIZE_SIZE__)
+#define STACK_BYTES 512
 #elif defined(CONFIG_NTRU_ASM) && defined(__OPTIMIZE_SIZE__)
 #define STACK_BYTES 416
 #else
@@ -31,14 +35,6 @@ int ntru_sntrup_hash(struct sntrup_work *work, uint8_t *out, uint8_t domain, con
 	return ntru_sha512_final(hash, out, SNTRUP_HASH_SIZE);
 }
 
-NTRU_NOINLINE void ntru_sntrup_wipe_stack(void)
-{
-	uint32_t below[STACK_BYTES / 4];
-
-	/* A call would leave the caller's registers deeper still. */
-	for (volatile uint32_t *at = below; at != below + STACK_BYTES / 4; at++) {
-		*at = 0;
-	}
-}
+STACK_WIPE(ntru_sntrup_wipe_stack, STACK_BYTES + STACK_MARGIN)
 
 #endif

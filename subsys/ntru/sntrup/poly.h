@@ -68,10 +68,10 @@ NTRU_INLINE int32_t sntrup_small_at(const uint8_t *small, size_t i)
 uint32_t ntru_sntrup_small_pack(const struct ntru_sntrup_set *set, uint8_t *small,
 				const sntrup_coefficient *a);
 
-/* Each makes one request for 4p bytes, which go to `area`. */
+/* Each makes one request for 4p bytes. The second overwrites the digests as well as the area. */
 int ntru_sntrup_draw_small(const struct ntru_sntrup_set *set, sntrup_coefficient *area,
 			   ntru_random_fn random, void *user, uint8_t *small);
-int ntru_sntrup_draw_short(const struct ntru_sntrup_set *set, sntrup_coefficient *area,
+int ntru_sntrup_draw_short(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 			   ntru_random_fn random, void *user, uint8_t *small);
 
 /* Encoding destroys `a`. The rounded form takes the nearest multiples of 3. Any bytes decode. */
@@ -86,7 +86,7 @@ void ntru_sntrup_decode_rounded(const struct ntru_sntrup_set *set, sntrup_coeffi
 
 /*
  * Multiplies the element of R/q at the start of `area`, in place, by a short polynomial. Any other
- * bytes in `small` give a meaningless result, safely.
+ * bytes in `small` are safe; with public addresses any small polynomial gives its product.
  */
 void ntru_sntrup_multiply(const struct ntru_sntrup_set *set, sntrup_coefficient *area,
 			  const uint8_t *small);

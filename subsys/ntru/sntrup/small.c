@@ -47,13 +47,13 @@ int ntru_sntrup_draw_small(const struct ntru_sntrup_set *set, sntrup_coefficient
 	return 0;
 }
 
-int ntru_sntrup_draw_short(const struct ntru_sntrup_set *set, sntrup_coefficient *area,
+int ntru_sntrup_draw_short(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 			   ntru_random_fn random, void *user, uint8_t *small)
 {
-	ntru_word *words = (ntru_word *)area;
+	ntru_word *words = (ntru_word *)((uint8_t *)work + offsetof(struct sntrup_work, digests));
 	const ntru_word *last = words + set->p - 1;
 	ntru_word *at = words;
-	int error = ntru_sntrup_random(random, user, area, 4 * (size_t)set->p);
+	int error = ntru_sntrup_random(random, user, words, 4 * (size_t)set->p);
 
 	if (error != 0) {
 		return error;
@@ -65,12 +65,7 @@ int ntru_sntrup_draw_short(const struct ntru_sntrup_set *set, sntrup_coefficient
 	for (; at <= last; at++) {
 		*at = (*at & ~UINT32_C(3)) | 1;
 	}
-	ntru_sntrup_sort(words, set->p);
-	for (at = words; at != last; at += 4) {
-		*small++ =
-			(uint8_t)((at[0] & 3) | (at[1] & 3) << 2 | (at[2] & 3) << 4 | at[3] << 6);
-	}
-	*small = (uint8_t)(*last & 3);
+	ntru_sntrup_sort_small(small, words, set->p);
 	return 0;
 }
 

@@ -48,10 +48,17 @@ extern const struct ntru_sntrup_set ntru_sntrup761; /* with CONFIG_NTRU_WITH_SNT
 int ntru_sntrup_keygen(const struct ntru_sntrup_set *set, void *work, ntru_random_fn random,
 		       void *user, uint8_t *public_key, uint8_t *smalls, uint8_t *tail);
 
-/* Draws 4p bytes. Any bytes are a public key. Needs CONFIG_NTRU_ENCRYPT. */
+/* Hash(4, public key), on the stack. Needs NTRU_SNTRUP_KEEPS_HASH_. */
+int ntru_sntrup_key_hash(const struct ntru_sntrup_set *set, uint8_t *key_hash,
+			 const uint8_t *public_key);
+
+/*
+ * Draws 4p bytes. Any bytes are a public key. `key_hash` is its hash, or NULL to have that worked
+ * out. Needs CONFIG_NTRU_ENCRYPT.
+ */
 int ntru_sntrup_encapsulate(const struct ntru_sntrup_set *set, void *work, ntru_random_fn random,
-			    void *user, const uint8_t *public_key, uint8_t *ciphertext,
-			    uint8_t *secret);
+			    void *user, const uint8_t *public_key, const uint8_t *key_hash,
+			    uint8_t *ciphertext, uint8_t *secret);
 
 /* A false ciphertext gives 0 too, and an unrelated secret. Needs CONFIG_NTRU_DECRYPT. */
 int ntru_sntrup_decapsulate(const struct ntru_sntrup_set *set, void *work,

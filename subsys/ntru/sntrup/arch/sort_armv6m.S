@@ -2,7 +2,9 @@
 
 /* ntru_sntrup_exchange() for every Cortex-M. The mask comes from the borrow: there is no IT block. */
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#include "sntrup/sort.h"
+
+#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && !defined(SORT_BY_RADIX)
 
 #include "base/arch/thumb.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The AVR's twin of ntru_sntrup_exchange() in sort.c. */
+/* The AVR's twin of ntru_sntrup_exchange() in sort_network.c. */
 
 #if defined(__AVR__) && defined(CONFIG_NTRU_ASM_AVR) && defined(CONFIG_NTRU_NEEDS_SNTRUP)
 

@@ -2,9 +2,9 @@
 
 /* Batcher's merge exchange: Knuth, The Art of Computer Programming, algorithm 5.2.2M. */
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
-
 #include "sntrup/sort.h"
+
+#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && !defined(SORT_BY_RADIX)
 
 #include "base/ct.h"
 
@@ -39,7 +39,7 @@ static void pass(ntru_word *x, size_t n, size_t distance, size_t bit)
 	}
 }
 
-void ntru_sntrup_sort(ntru_word *x, size_t n)
+static void sort(ntru_word *x, size_t n)
 {
 	size_t top = 1;
 
@@ -52,6 +52,18 @@ void ntru_sntrup_sort(ntru_word *x, size_t n)
 			pass(x + bit, n - far, far - bit, bit);
 		}
 	}
+}
+
+void ntru_sntrup_sort_small(uint8_t *small, ntru_word *words, size_t p)
+{
+	const ntru_word *last = words + p - 1;
+
+	sort(words, p);
+	for (const ntru_word *at = words; at != last; at += 4) {
+		*small++ =
+			(uint8_t)((at[0] & 3) | (at[1] & 3) << 2 | (at[2] & 3) << 4 | at[3] << 6);
+	}
+	*small = (uint8_t)(*last & 3);
 }
 
 #endif

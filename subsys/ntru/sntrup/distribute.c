@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The C twin of arch/distribute_armv6m.S. */
+
+#include "sntrup/sort.h"
+
+#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(SORT_BY_RADIX) && !defined(CONFIG_NTRU_ASM)
+
+#include "sntrup/radix.h"
+
+void ntru_sntrup_distribute(const struct radix_pass *pass)
+{
+	const struct radix_pass by = *pass;
+	uint32_t node = by.node;
+
+	for (size_t i = 0; i < by.n; i++) {
+		uint32_t word = by.words[node / 2];
+		uint32_t rotated = word >> by.rotation | word << (0U - by.rotation) % 32;
+		ntru_half **tail = by.tails + rotated / 4 % RADIX_BUCKETS;
+
+		**tail = (uint16_t)node;
+		*tail = by.links + node / 2;
+		node = **tail;
+	}
+}
+
+#endif
