@@ -14,8 +14,9 @@ import pytest
 
 from bench.gateway.processes import PATIENCE, ntru
 from ntru import cli, enrolment, link, secretfiles, senml, session
-from ntru.gateway import fleet_files
+from ntru.gateway import fleet_files, pack
 from ntru.gateway.folder import STORE
+from ntru.gateway.repeats import Arrival, Try
 
 SET = "ees443ep1"
 #: For a node that has no channel, and so takes no fragments.
@@ -50,6 +51,16 @@ def line(seq, *records, node=1, boot=1):
     head = [{"bn": f"node-{node}:", "n": "boot", "v": boot}, {"n": "seq", "v": seq}]
     rest = records or [{"n": "temperature", "u": "Cel", "v": 21.5}]
     return json.dumps([*head, {"n": "age", "u": "s", "v": 2}, *rest], separators=(",", ":"))
+
+
+def add_lines(store, lines, now):
+    """Store them as received at `now`. Returns how many were new."""
+    added = 0
+    with store.transaction():
+        for each in lines:
+            store.meet((parsed := pack.parse(each)).node)
+            added += store.add(0, each, Try(parsed, Arrival(), None), now)
+    return added
 
 
 def bridge(folder, lines, *arguments):

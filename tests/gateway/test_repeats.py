@@ -75,6 +75,14 @@ def test_a_log_is_stored_once_however_often_it_is_read(tmp_path, lines, count):
         assert query(tmp_path / "bridge.db", "SELECT count(*) FROM readings") == [(count,)]
 
 
+def test_a_log_that_is_moved_goes_on_where_it_was(tmp_path):
+    lines, store = ['[{"bn":"node-1:","n":"count","v":1}]'], ("--db", tmp_path / "bridge.db")
+    (tmp_path / "old").mkdir()
+    assert bridge(tmp_path / "old", 2 * lines, *store) == 0
+    assert bridge((tmp_path / "old").rename(tmp_path / "new"), lines, *store) == 0
+    assert query(tmp_path / "bridge.db", COUNT) == [(3,)]
+
+
 def test_a_new_life_in_a_later_log_is_stored(tmp_path):
     assert bridge(tmp_path, LIFE) == bridge(tmp_path, LIFE) == 0
     (tmp_path / "console.log").unlink()

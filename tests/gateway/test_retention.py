@@ -11,7 +11,7 @@ import pytest
 from ntru.gateway import retention
 from ntru.gateway.retention import Retention
 from ntru.gateway.store import Mark, Store
-from tests.gateway.support import bridge, line, query
+from tests.gateway.support import add_lines, bridge, line, query
 
 DAY, YEAR = 86400, 365 * 86400
 TODAY = 1_800_000_000
@@ -30,7 +30,7 @@ class Machine:
     def add(self, count, stamp=None, node=1):
         numbers = list(itertools.islice(self.numbers, count))
         lines = [line(seq, node=node) for seq in numbers]
-        self.store.add_lines(lines, self.wall if stamp is None else stamp)
+        add_lines(self.store, lines, self.wall if stamp is None else stamp)
         return numbers
 
     def run(self, seconds):

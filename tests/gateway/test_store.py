@@ -10,7 +10,7 @@ import pytest
 from ntru.gateway import pack, schema
 from ntru.gateway.reader import Reader
 from ntru.gateway.store import Store
-from tests.gateway.support import line, query
+from tests.gateway.support import add_lines, line, query
 
 
 def test_a_store_has_a_version_and_is_private(tmp_path):
@@ -52,14 +52,14 @@ def test_another_database_is_refused_and_left_as_it_is(tmp_path, statements, wor
 def test_a_failed_transaction_leaves_nothing(tmp_path):
     with Store(tmp_path / "db") as store:
         with pytest.raises(ValueError):
-            store.add_lines([line(0), "[]"], now=1)
+            add_lines(store, [line(0), "[]"], now=1)
         assert store.totals()["readings"] == store.newest() == 0
 
 
 def test_loss_duplicates_and_history(tmp_path):
     with Store(tmp_path / "db") as store, Reader(tmp_path / "db") as reader:
         lines = [line(5), line(6), line(0, node=2), line(9), line(9), line(2, boot=2)]
-        assert store.add_lines(lines, now=100) == 5
+        assert add_lines(store, lines, now=100) == 5
         node = reader.node(1)
         assert (node.readings, node.lost, node.duplicates, node.last_seen) == (4, 4, 1, 100)
         history = reader.history(1, limit=3)

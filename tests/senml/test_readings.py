@@ -18,6 +18,7 @@ from ntru.gateway import pack
 from ntru.gateway.outputs import formats
 from ntru.gateway.reader import Reader
 from ntru.gateway.store import Store
+from tests.gateway.support import add_lines
 
 BASE_LABELS = {"bs": -6, "bv": -5, "bu": -4, "bt": -3, "bn": -2}
 LABELS = BASE_LABELS | {"n": 0, "u": 1, "v": 2, "vs": 3, "vb": 4, "s": 5, "t": 6}
@@ -40,7 +41,7 @@ def output(tmp_path):
 
     def output(line):
         with Store(tmp_path / "gateway.db") as store:
-            store.add_lines([line if isinstance(line, str) else senml.to_json(4, line)], NOW)
+            add_lines(store, [line if isinstance(line, str) else senml.to_json(4, line)], NOW)
             reading = store.history(4)[-1]
         rows = csv.reader(io.StringIO(formats.CSV.render([reading]).decode()))
         return json.loads(formats.to_json(reading)), [(row[6][11:19], *row[7:]) for row in rows]

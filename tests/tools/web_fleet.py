@@ -9,7 +9,7 @@ from contextlib import closing
 def add(store, node, seq, now, *records, boot=1, age=0):
     pack = [{"bn": f"node-{node}:", "n": "boot", "v": boot}, {"n": "seq", "v": seq}]
     pack += [{"n": "age", "vs" if age == "unknown" else "v": age}, *records]
-    store.add_lines([json.dumps(pack)], now)
+    add_lines(store, [json.dumps(pack)], now)
 
 
 def joules(name, value):

@@ -77,10 +77,16 @@ class File(Source):
         self._file = path.open("rb", buffering=0)
         self._length, self._hash = 0, hashlib.sha256()
         self._replaced = False
-        if (mark := store.mark(self._name)) is not None:
-            self._resume(*mark.place)
+        for name in [self._name, *self._moved()]:
+            if self.from_start and (mark := store.mark(name)) is not None:
+                self._resume(*mark.place)
         if not follow:
             self.size = os.fstat(self._file.fileno()).st_size - self._length
+
+    def _moved(self) -> list[str]:
+        """The marks of files that are no longer where they were. This may be one of them."""
+        rows = self._store.execute("SELECT name FROM marks WHERE name LIKE 'input /%'")
+        return [name for (name,) in rows if not os.path.exists(name.removeprefix("input "))]
 
     def _resume(self, length: int, digest: str) -> None:
         while data := self._file.read(min(length - self._file.tell(), 1 << 20)):

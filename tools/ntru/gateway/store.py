@@ -183,14 +183,6 @@ class Store(Reader):
         self._db.execute(_COUNT_AND_FOLLOW, (node, now, number, *numbers, *new.arrival[:3]))
         return True
 
-    def add_lines(self, lines: list[str], now: float) -> int:
-        added = 0
-        with self.transaction():
-            for line in lines:
-                self.meet((parsed := pack.parse(line)).node)
-                added += self.add(0, line, Try(parsed, Arrival(), None), now)
-        return added
-
     def add_payload(self, node: int, origin: int, payload: bytes, now: float) -> None:
         """Store what is not SenML. Nothing in it tells whether it came before."""
         self._add_aside(node, origin, None, None, now, None, payload)
