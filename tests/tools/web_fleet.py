@@ -5,6 +5,8 @@ import json
 import sqlite3
 from contextlib import closing
 
+from tests.gateway.support import add_lines
+
 
 def add(store, node, seq, now, *records, boot=1, age=0):
     pack = [{"bn": f"node-{node}:", "n": "boot", "v": boot}, {"n": "seq", "v": seq}]
