@@ -15,7 +15,7 @@ FAULTS = {
     "direct": (
         "ntru_hash_final",
         "mbedtls_chachapoly_encrypt_and_tag",
-        "mbedtls_chachapoly_auth_decrypt",
+        "mbedtls_chachapoly_finish",
     ),
     "psa": ("psa_hash_finish", "psa_aead_encrypt", "psa_aead_decrypt"),
 }

@@ -85,10 +85,7 @@ WRAP(mbedtls_chachapoly_encrypt_and_tag, MBEDTLS_ERR_CHACHAPOLY_BAD_STATE,
      (mbedtls_chachapoly_context * cipher, size_t len, const uint8_t nonce[12],
       const uint8_t *extra, size_t extra_len, const uint8_t *in, uint8_t *out, uint8_t tag[16]),
      cipher, len, nonce, extra, extra_len, in, out, tag)
-WRAP(mbedtls_chachapoly_auth_decrypt, MBEDTLS_ERR_CHACHAPOLY_BAD_STATE,
-     (mbedtls_chachapoly_context * cipher, size_t len, const uint8_t nonce[12],
-      const uint8_t *extra, size_t extra_len, const uint8_t tag[16], const uint8_t *in,
-      uint8_t *out),
-     cipher, len, nonce, extra, extra_len, tag, in, out)
+WRAP(mbedtls_chachapoly_finish, MBEDTLS_ERR_CHACHAPOLY_BAD_STATE,
+     (mbedtls_chachapoly_context * cipher, uint8_t tag[16]), cipher, tag)
 
 #endif

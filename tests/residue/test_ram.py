@@ -22,6 +22,7 @@ FUNCTIONS = [
     f"tour_{name}" for name in ["start", "next", "call", "finish", "hide", "known", "known_size"]
 ]
 NAME, FLAGS = 0, 12  # In struct tour_step.
+MAIL = 24000  # The size of the first member of tour.known.
 HASHES_PUBLIC_KEY = 1 << 12
 
 QUICK = Image("cortex-m0", "-Os", "small", sets=("ees401ep2",))
@@ -59,6 +60,12 @@ def is_public_half(one, other, at, known):
     return any(known[1].startswith(theirs, place) for place in places)
 
 
+def is_of_last_tag(one, other, at, known):
+    """A node's jitter comes from single bytes of the tag that ends its last letter."""
+    end = max(len(each[:MAIL].rstrip(b"\0")) for each in known)
+    return (one[at], other[at]) in zip(*(each[:end][-16:] for each in known), strict=True)
+
+
 def secret_places(one, other, known):
     """Where they differ, and no bytes around the place are public in both."""
     if one == other:
@@ -69,6 +76,7 @@ def secret_places(one, other, known):
         for at in range(len(one))
         if one[at] != other[at]
         and not is_public_half(one, other, at, known)
+        and not is_of_last_tag(one, other, at, known)
         and not any(
             one[start : start + 4] in known[0] and other[start : start + 4] in known[1]
             for start in range(max(at - 3, 0), min(at, len(one) - 4) + 1)

@@ -275,6 +275,7 @@ bool tour_finish(const struct tour_step *step, int result)
 	tour.known.times[2] = tour.known.times[0] - tour.now;
 	tour.known.times[3] = tour.known.times[1] - tour.now;
 	tour.known.nonce = tour.slot.arrival.nonce;
+	tour.known.hello = tour.slot.pending_hello;
 	if (result < 0 || step->error != 0) {
 		return result == step->error;
 	}
@@ -298,8 +299,10 @@ void tour_hide(unsigned int flags)
 	/* Their jitter comes from tags that were sent. */
 	HIDE(tour.node.state.hello_backoff.due);
 	HIDE(tour.node.state.reading_backoff.due);
-	/* A session's name is no secret. */
+	/* A session's name is no secret, nor is the end of its hello. */
 	HIDE(tour.slot.pending_nonce);
+	HIDE(tour.slot.pending_hello);
+	HIDE(tour.slot.live_hello);
 	HIDE(tour.slot.arrival.nonce);
 	HIDE(tour.gateway.arrival.nonce);
 	if ((flags & (OUT | POST)) != 0) {

@@ -67,6 +67,7 @@ struct tour {
 		struct ntru_session_reply reply;
 		uint32_t times[4]; /* of the node's next tries, whose jitter comes from sent tags */
 		uint32_t nonce;    /* that names the session: four bytes of its welcome */
+		uint32_t hello;    /* and four of its hello */
 	} known;
 
 	const struct ntru_set *set;

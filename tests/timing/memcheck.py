@@ -35,12 +35,12 @@ def findings(options, sets, compiler="gcc", flags="-O2"):
     files = [HERE / "tainted.c", HERE / "ends.c", *cbuild.sources(core.LINK_FOLDERS)]
     # Valgrind before 3.20 cannot read Clang's DWARF 5.
     flags = (*flags.split(), "-gdwarf-4", "-DNTRU_CHECK_VALGRIND")
-    libraries = ("-lmbedcrypto", "-Wl,--wrap=mbedtls_chachapoly_auth_decrypt")
+    libraries = ("-lmbedcrypto",)
     program = cbuild.build("tainted", files, options, flags, libraries, compiler)
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "report.xml"
         command = ["valgrind", "--xml=yes", f"--xml-file={report}", "--leak-check=no"]
-        command += [f"--suppressions={HERE / 'verdict.supp'}", program, *sets]
+        command += [program, *sets]
         done = subprocess.run(command, capture_output=True, text=True, timeout=280)
         assert (done.returncode, done.stdout) == (0, "done\n"), done.stdout + done.stderr
         errors = ElementTree.parse(report).iter("error")

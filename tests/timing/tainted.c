@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <mbedtls/chachapoly.h>
 #include <valgrind/memcheck.h>
 
 #include <ntru/seal.h>
@@ -73,20 +72,6 @@ static int is_same_secret(uint8_t *result, uint8_t *expected, size_t len)
 	(void)VALGRIND_MAKE_MEM_DEFINED(expected, len);
 	return followed && memcmp(result, expected, len) == 0;
 }
-
-/* The linker puts this in the place of Mbed TLS's function, whose verdict on the tag is public. */
-/* NOLINTBEGIN(*-reserved-identifier,cert-dcl*) */
-__typeof__(mbedtls_chachapoly_auth_decrypt) __real_mbedtls_chachapoly_auth_decrypt;
-
-int __wrap_mbedtls_chachapoly_auth_decrypt(mbedtls_chachapoly_context *cipher, size_t len,
-					   const uint8_t nonce[12], const uint8_t *associated,
-					   size_t associated_len, const uint8_t tag[16],
-					   const uint8_t *input, uint8_t *output)
-{
-	return (int)ct_reveal((uint32_t)__real_mbedtls_chachapoly_auth_decrypt(
-		cipher, len, nonce, associated, associated_len, tag, input, output));
-}
-/* NOLINTEND(*-reserved-identifier,cert-dcl*) */
 
 static void keys(const struct ntru_set *set)
 {
