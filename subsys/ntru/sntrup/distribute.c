@@ -10,16 +10,15 @@
 
 void ntru_sntrup_distribute(const struct radix_pass *pass)
 {
-	const struct radix_pass by = *pass;
-	uint32_t node = by.node;
+	uint32_t node = pass->node;
 
-	for (size_t i = 0; i < by.n; i++) {
-		uint32_t word = by.words[node / 2];
-		uint32_t rotated = word >> by.rotation | word << (0U - by.rotation) % 32;
-		ntru_half **tail = by.tails + rotated / 4 % RADIX_BUCKETS;
+	for (size_t i = 0; i < pass->n; i++) {
+		uint32_t word = pass->words[node / 2];
+		uint32_t rotated = word >> pass->rotation | word << (0U - pass->rotation) % 32;
+		ntru_half **tail = pass->tails + rotated / 4 % RADIX_BUCKETS;
 
 		**tail = (uint16_t)node;
-		*tail = by.links + node / 2;
+		*tail = pass->links + node / 2;
 		node = **tail;
 	}
 }

@@ -6,16 +6,20 @@
 
 #if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(SORT_BY_RADIX)
 
+#include "base/wipe.h"
 #include "sntrup/radix.h"
 
 void ntru_sntrup_sort_small(uint8_t *small, ntru_word *words, size_t p)
 {
 	ntru_half *links = (ntru_half *)(words + p);
-	ntru_half heads[RADIX_BUCKETS];
-	ntru_half *tails[RADIX_BUCKETS];
-	struct radix_pass pass = {words, links, tails, 0, 0, p};
-	uint32_t node;
+	struct {
+		struct radix_pass pass;
+		uint16_t heads[RADIX_BUCKETS];
+		ntru_half *tails[RADIX_BUCKETS];
+	} state;
+	uint32_t node = 0;
 
+	state.pass = (struct radix_pass){words, links, state.tails, 0, 0, p};
 	for (size_t i = 0; i < p; i++) {
 		links[i] = (uint16_t)(2 * i + 2);
 	}
@@ -25,18 +29,19 @@ void ntru_sntrup_sort_small(uint8_t *small, ntru_word *words, size_t p)
 	 */
 	for (uint32_t start = 64 - 7 * RADIX_BITS; start < 64; start += RADIX_BITS) {
 		for (size_t i = 0; i < RADIX_BUCKETS; i++) {
-			tails[i] = heads + i;
+			state.tails[i] = state.heads + i;
 		}
-		pass.rotation = (start - 2) % 32;
-		ntru_sntrup_distribute(&pass);
+		state.pass.rotation = (start - 2) % 32;
+		state.pass.node = node;
+		ntru_sntrup_distribute(&state.pass);
 		/* An empty bucket's tail is its head, so it hands on what follows it. */
 		node = 0;
 		for (size_t i = RADIX_BUCKETS; i-- > 0;) {
-			*tails[i] = (uint16_t)node;
-			node = heads[i];
+			*state.tails[i] = (uint16_t)node;
+			node = state.heads[i];
 		}
-		pass.node = node;
 	}
+	ntru_wipe(&state, sizeof(state));
 	for (const uint8_t *last = small + p / 4; small != last; small++) {
 		uint32_t four = 0;
 
