@@ -7,10 +7,10 @@
 
 #include "base/compiler.h"
 
-/* Depths are fitted to GCC's optimised code. This is what other builds' frames may take besides. */
+/* Depths are fitted to GCC's code at -Os. This is what other builds' frames may take besides. */
 #ifndef __OPTIMIZE__
 #define STACK_FOR_COMPILER 768
-#elif defined(__clang__) || defined(CONFIG_LTO)
+#elif defined(__clang__) || defined(CONFIG_LTO) || !(defined(__OPTIMIZE_SIZE__) || defined(__AVR__))
 #define STACK_FOR_COMPILER 256
 #else
 #define STACK_FOR_COMPILER 0

@@ -8,15 +8,17 @@
 
 #include <errno.h>
 
+#include "base/compiler.h"
 #include "base/wipe.h"
 #include "link/admit.h"
 #include "link/bytes.h"
 #include "link/scrub.h"
 #include "link/stats.h"
 
-static int decrypt(const struct ntru_ctx *ctx, const struct ntru_private_key *key,
-		   const uint8_t *secret, const uint8_t *message, uint8_t *payload,
-		   size_t payload_len)
+/* Both are inline, so that the scrub starts below their state. */
+NTRU_INLINE int decrypt(const struct ntru_ctx *ctx, const struct ntru_private_key *key,
+			const uint8_t *secret, const uint8_t *message, uint8_t *payload,
+			size_t payload_len)
 {
 	struct ntru_noise noise = {.pattern = &ntru_noise_pq_n_psk1, .local_static = key};
 	int err = ntru_link_psk(secret, noise.psk);
@@ -31,8 +33,8 @@ static int decrypt(const struct ntru_ctx *ctx, const struct ntru_private_key *ke
 	return err;
 }
 
-static int receive(const struct ntru_ctx *ctx, const struct ntru_link_gateway *gateway,
-		   const uint8_t *message, size_t len, uint8_t *payload, size_t payload_size)
+NTRU_INLINE int receive(const struct ntru_ctx *ctx, const struct ntru_link_gateway *gateway,
+			const uint8_t *message, size_t len, uint8_t *payload, size_t payload_size)
 {
 	struct ntru_link_peer peer = {0};
 	enum ntru_link_drop refusal;

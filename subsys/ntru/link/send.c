@@ -8,14 +8,15 @@
 
 #include <errno.h>
 
+#include "base/compiler.h"
 #include "base/wipe.h"
 #include "link/hedge.h"
 #include "link/scrub.h"
 #include "link/sender.h"
 
-/* Writes the Noise message behind the header. */
-static int encrypt(const struct ntru_ctx *ctx, const struct ntru_link_identity *identity,
-		   const uint8_t *payload, size_t payload_len, uint8_t *message)
+/* Writes the Noise message behind the header. Inline, so that the scrub starts below its state. */
+NTRU_INLINE int encrypt(const struct ntru_ctx *ctx, const struct ntru_link_identity *identity,
+			const uint8_t *payload, size_t payload_len, uint8_t *message)
 {
 	struct ntru_hedge hedge;
 	struct ntru_ctx hedged = *ctx;
