@@ -22,15 +22,22 @@
 #define FURTHER 576
 #endif
 
+/* Streamlined NTRU Prime draws from further down, and the hedged source's hash goes below that. */
+#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#define FOR_SAMPLING 96
+#else
+#define FOR_SAMPLING 0
+#endif
+
 #ifdef STACK_WIPE_IS_EXACT
 
-STACK_WIPE(ntru_link_scrub_stack, STACK_CORE + FURTHER + STACK_FOR_COMPILER + 32)
+STACK_WIPE(ntru_link_scrub_stack, STACK_CORE + FURTHER + FOR_SAMPLING + STACK_FOR_COMPILER + 32)
 
 #else
 
 NTRU_NOINLINE void ntru_link_scrub_stack(void)
 {
-	uint32_t between[(FURTHER + STACK_FOR_COMPILER) / sizeof(uint32_t)];
+	uint32_t between[(FURTHER + FOR_SAMPLING + STACK_FOR_COMPILER) / sizeof(uint32_t)];
 
 	ntru_wipe_stack();
 	ntru_wipe(between, sizeof(between));
