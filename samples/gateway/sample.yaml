@@ -12,7 +12,9 @@ common:
 
 tests:
   sample.ntru.sessions:
-    extra_args: NODE_BOARD=ntru_stm32f072b_disco
+    extra_args:
+      - NODE_BOARD=ntru_stm32f072b_disco
+      - sensor_node_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
     harness_config:
       robot_testsuite: ../../tests/samples/sessions.robot
 
@@ -20,6 +22,7 @@ tests:
     tags: full
     extra_args: &sealed
       - NODE_BOARD=ntru_stm32f072b_disco
+      - sensor_node_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
       - CONFIG_SAMPLE_MODE_SEALED=y
       - sensor_node_CONFIG_SAMPLE_MODE_SEALED=y
     harness_config:
@@ -29,6 +32,7 @@ tests:
     tags: full
     extra_args:
       - NODE_BOARD=ntru_stm32f072b_disco
+      - sensor_node_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
       - CONFIG_NTRU_WITH_SNTRUP761=y
       - sensor_node_CONFIG_NTRU_WITH_SNTRUP761=y
       - sensor_node_CONFIG_NVS_LOOKUP_CACHE=n  # With both sets, the 16 KB are just too few.
@@ -39,6 +43,7 @@ tests:
     tags: full
     extra_args:
       - NODE_BOARD=ntru_stm32f072b_disco
+      - sensor_node_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
       - CONFIG_SAMPLE_MODE_SEALED=y
       - CONFIG_NTRU_SET_SNTRUP653=y
       - sensor_node_CONFIG_SAMPLE_MODE_SEALED=y
@@ -50,10 +55,14 @@ tests:
     tags: full
     extra_args:
       - NODE_BOARD=ntru_stm32f072b_disco
+      - sensor_node_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
       - RADIO_NODES=2,3,4
       - CONFIG_SAMPLE_BLE=y
       - CONFIG_SAMPLE_BLE_ATT_MTU=517
       - CONFIG_NTRU_BLE_SLEEP_MS=300
+      - radio_2_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
+      - radio_3_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
+      - radio_4_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
       - radio_2_CONFIG_SAMPLE_BLE_ATT_MTU=23
       - radio_3_CONFIG_SENSOR_NODE_WATCHDOG_MS=2000
       - radio_4_CONFIG_SAMPLE_BLE_ATT_MTU=517
@@ -68,6 +77,8 @@ tests:
 
   sample.ntru.accel_node:
     tags: full
-    extra_args: NODE_BOARD=ntru_arty_a7
+    extra_args:
+      - NODE_BOARD=ntru_arty_a7
+      - sensor_node_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
     harness_config:
       robot_testsuite: ../../tests/accel/node.robot

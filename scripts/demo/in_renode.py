@@ -22,6 +22,8 @@ __all__ = ["Failed", "Outcome", "emulate", "run"]
 NODE_ID = 1
 BOARDS = {"sensor_node": "ntru_stm32f072b_disco", "gateway": "ntru_nrf52840dk"}
 
+#: Shorter than the sample's own, which would keep the emulation busy for minutes.
+INTERVAL_MS = 10_000
 BUILD_TIMEOUT = 900
 START_TIMEOUT = 120
 #: The node shakes hands in this time, and takes its first reading after it.
@@ -120,6 +122,8 @@ def build(
     """Return the folder that holds zephyr.elf. Without a `board`, it is the sample's usual one."""
     board = board or BOARDS[sample]
     options = [f"-DBOARD={board}", *options, *(["-DCONFIG_SAMPLE_MODE_SEALED=y"] if sealed else [])]
+    if sample == "sensor_node":
+        options.insert(0, f"-DCONFIG_SENSOR_NODE_INTERVAL_MS={INTERVAL_MS}")
     # CMake cannot move a build to another Zephyr or toolchain, so each has its own folder.
     tools = f"{env['ZEPHYR_BASE']} {env['ZEPHYR_TOOLCHAIN_VARIANT']} {ROOT} {options}"
     folder = ROOT / "build" / "demo" / hashlib.sha256(tools.encode()).hexdigest()[:8] / sample
