@@ -148,7 +148,11 @@ size_t ntru_keyring_count(const struct ntru_keyring *ring);
 int ntru_keyring_enrol(struct ntru_keyring *ring, uint32_t node, const uint8_t *secret,
 		       const uint8_t *key, size_t key_len);
 
-/** Erase a node's enrolment. @retval -ENOENT It is not enrolled. */
+/**
+ * Erase a node's enrolment.
+ *
+ * @retval -ENOENT It is not enrolled. What a power cut left of any record has been erased.
+ */
 int ntru_keyring_revoke(struct ntru_keyring *ring, uint32_t node);
 
 /** Look up a node. @retval -ENOENT It is not enrolled. */
@@ -196,7 +200,7 @@ int ntru_keyring_last_use(const struct ntru_enrolment *node, uint32_t *number);
  * @retval -EBUSY  An enrolled node of its set is not known to hold a newer key, and @p force is
  *                 false.
  * @retval -EPERM  This is the newest key.
- * @retval -ENOENT There is no such key.
+ * @retval -ENOENT There is no such key. What a power cut left of any record has been erased.
  */
 int ntru_keyring_retire(struct ntru_keyring *ring, uint32_t number, bool force);
 
@@ -222,10 +226,17 @@ int ntru_keyring_backup(const struct ntru_keyring *ring, size_t *cursor, const u
  */
 int ntru_keyring_restore(struct ntru_keyring *ring, const uint8_t *record, size_t record_len);
 
-/** Make the shell's "ntru node", "key", "backup" and "restore" work on @p attached. */
+/** Make the shell's "ntru login", "node", "key", "backup" and "restore" work on @p attached. */
 void ntru_keyring_shell_attach(struct ntru_keyring *attached);
 
 struct shell;
+
+/**
+ * For a command of your own that not everyone on the console may give. Tells @p sh if not.
+ *
+ * @return Whether it came through `ntru manage`, after a login. Its output is then encrypted.
+ */
+bool ntru_shell_permitted(const struct shell *sh);
 
 /** Read a number as those commands do, for commands of your own. Tells @p sh if it is none. */
 bool ntru_shell_number(const struct shell *sh, const char *text, uint32_t *number);

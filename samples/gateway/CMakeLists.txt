@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.20.0)
 find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
 project(gateway)
 
-target_sources(app PRIVATE src/main.c)
+target_sources(app PRIVATE src/main.c src/readings.c)
 target_sources_ifdef(CONFIG_SAMPLE_MODE_SESSION app PRIVATE src/session.c)
 target_sources_ifdef(CONFIG_SAMPLE_MODE_SEALED app PRIVATE src/sealed.c)
 target_sources_ifdef(CONFIG_SAMPLE_BLE app PRIVATE src/radio.c)

@@ -48,13 +48,14 @@ mach set "node"
 sysbus.usart1 CreateFileBackend $CWD/node.log true
 """
 
-START_SESSION = f"""\
+LOAD_KEYS = f"""\
 $global.gateway_keys=@keys/gateway.keys.bin
 include @project/samples/gateway/sessions.resc
 mach set "node"
 sysbus LoadBinary @keys/node-{NODE_ID}.key.bin 0x08016800
-emulation RunFor "{HANDSHAKE_SECONDS}"
 """
+
+START_SESSION = f'{LOAD_KEYS}emulation RunFor "{HANDSHAKE_SECONDS}"\n'
 
 START_SEALED = """\
 mach set "gateway"
@@ -181,8 +182,8 @@ def emulate_until(folder: Path, env: dict[str, str], limit: int, done: Callable[
 
 def _readings(folder: Path) -> str:
     """The gateway's lines of JSON: on a UART of their own, or with sessions on its console."""
-    console = "".join(re.findall(r"\[\{.*\n", text_of(folder / "gateway.log")))
-    return text_of(folder / "readings.jsonl") + console
+    printed = text_of(folder / "readings.jsonl") + text_of(folder / "gateway.log")
+    return "".join(re.findall(r"\[\{.*\n", printed))
 
 
 def text_of(path: Path) -> str:

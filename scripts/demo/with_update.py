@@ -39,8 +39,10 @@ $gateway_keys=@keys/gateway.keys.bin
 include @project/samples/sensor_node/mcuboot.resc
 sysbus.uart0 CreateFileBackend $CWD/node.log true
 sysbus.twi0.sensor Temperature 21.5
+include @project/boards/ntru/ntru_nrf52840dk/support/button.resc
 include @project/samples/sensor_node/wired_gateway.resc
 sysbus.uart0 CreateFileBackend $CWD/gateway.log true
+include @project/samples/gateway/bridge.resc
 start
 """
 
@@ -98,7 +100,7 @@ def _run(folder: Path, env: dict[str, str], image: Image) -> tuple[int, int]:
     def readings() -> list[tuple[int, int]]:
         return readings_in(_text(folder / "gateway.log"))
 
-    say("Booting both in Renode")
+    say("Booting both in Renode, which also presses the node's button")
     with log.open("wb") as output, process.started(command, env, folder, output) as renode:
 
         def wait_for(what: str, happened: Callable[[], object]) -> None:

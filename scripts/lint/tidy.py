@@ -22,7 +22,7 @@ BUILD = ROOT / "build" / "lint"
 #: Between them, these builds compile every file that needs Zephyr: application, board, options.
 ZEPHYR_BUILDS = (
     ("samples/sensor_node", "ntru_stm32f072b_disco", ()),
-    ("samples/gateway", "ntru_nrf52840dk", ("-DCONFIG_GATEWAY_CONFIRM=y",)),
+    ("samples/gateway", "ntru_nrf52840dk", ()),
     ("samples/sensor_node", "ntru_stm32f072b_disco", ("-DCONFIG_SAMPLE_MODE_SEALED=y",)),
     ("samples/gateway", "ntru_nrf52840dk", ("-DCONFIG_SAMPLE_MODE_SEALED=y",)),
     (

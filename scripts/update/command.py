@@ -11,11 +11,13 @@ from pathlib import Path
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from ntru import secretfiles
+from ntru import backups, gatewayshell, secretfiles, serialshell
+from ntru.console import Failure
 from scripts.env import say
 from scripts.update import Failed, first_flash
 from scripts.update.smp_device import Image, connected
 
+BAUD = 115200
 #: Seconds for one answer.
 TIMEOUT = 20.0
 #: Seconds for the swap and the trial, which by default ends after 600.
@@ -51,6 +53,16 @@ async def status(port: str, timeout: float) -> None:
         print(f"spare:   {other.version}{note}")
 
 
+def unlock_gateway(port: str, key: Path, timeout: float) -> None:
+    try:
+        if not (credentials := backups.private_keys(key)):
+            raise Failed(f"{key} holds no private key of a gateway with sessions")
+        with serialshell.connect(port, BAUD, timeout) as wire:
+            gatewayshell.LoggedIn(wire, credentials).output_of("ntru unlock")
+    except (Failure, OSError, ValueError) as error:
+        raise Failed(str(error)) from error
+
+
 async def send(
     port: str,
     image: Image,
@@ -74,6 +86,8 @@ async def send(
                 raise Failed(f"{running.version} is still on trial; wait for its verdict")
             if image.version < tuple(map(int, running.version.split(".")[:3])):
                 raise Failed(f"the device runs {running.version}, and refuses the older {image}")
+            seconds = max(timeout, gatewayshell.BUTTON_SECONDS)
+            await device.unlock(lambda: say("Press button 1 on the device"), seconds)
             say(f"Sending {image} to a device that runs {running.version}")
             if not any(other.hash == image.hash for other in others):
                 await device.upload(image, progress)
@@ -119,6 +133,12 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         )
     push.add_argument("image", type=Path, help="a build's zephyr.signed.bin")
     push.add_argument(
+        "--key",
+        type=Path,
+        metavar="PATH",
+        help="log in to a gateway with this, as for `ntru manage` (default: the device's button)",
+    )
+    push.add_argument(
         "--wait",
         type=_seconds,
         default=WAIT,
@@ -143,6 +163,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             asyncio.run(status(options.port, options.timeout))
         else:
             image = Image.load(options.image)
+            if options.key:
+                unlock_gateway(options.port, options.key, options.timeout)
             asyncio.run(send(options.port, image, options.timeout, options.wait))
             print(f"{image} is running and confirmed")
     except Failed as error:

@@ -20,7 +20,7 @@ from smpclient.exceptions import SMPClientException
 from smpclient.generics import SMPRequest, success
 from smpclient.mcuboot import IMAGE_TLV, ImageInfo, MCUBootImageError
 from smpclient.requests.image_management import ImageStatesRead, ImageStatesWrite
-from smpclient.requests.os_management import ResetWrite
+from smpclient.requests.os_management import EchoWrite, ResetWrite
 from smpclient.transport import SMPTransportDisconnected
 from smpclient.transport.serial import SMPSerialTransport
 
@@ -112,6 +112,21 @@ class Device:
         if not any(image.active for image in images):
             raise Failed("the device does not run a signed image")
         return sorted(images, key=lambda image: not image.active)
+
+    async def unlock(self, ask_for_button: Callable[[], None], seconds: float) -> None:
+        """Returns once the device takes commands. A refused one makes it watch its button."""
+        deadline, asked = time.monotonic() + seconds, False
+        while not success(reply := await self._client.request(EchoWrite(d=""))):
+            if _reason(reply) == "EBUSY":
+                raise Failed("another request waits for the button: do not press it")
+            if _reason(reply) != "EACCESSDENIED":
+                return
+            if time.monotonic() > deadline:
+                raise Failed("mcumgr is locked: press button 1 when asked, or give a gateway --key")
+            if not asked:
+                ask_for_button()
+                asked = True
+            await asyncio.sleep(POLL)
 
     async def upload(self, image: Image, progress: Callable[[int], None] = lambda _: None) -> None:
         try:

@@ -13,6 +13,7 @@ from scripts.env import ROOT
 
 #: Seconds for any one thing to happen, on a busy machine.
 PATIENCE = 400
+BUTTON = "project/boards/ntru/ntru_nrf52840dk/support/button.resc"
 
 
 def text_of(file):
@@ -24,9 +25,19 @@ class Desk:
         self.folder, self.monitor, self.renode = folder, monitor, renode
         self.boards = []
         self.orders = 0
+        self.on_air = False
+
+    def lay_cables(self):
         self.order('emulation CreateUARTHub "line"', 'emulation CreateBLEMedium "air"')
         self.order('emulation SetGlobalQuantum "0.005"')
-        self.on_air = False
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert self.renode.poll() is None and time.monotonic() < deadline, self.log("gateway")[
+                -3000:
+            ]
+            time.sleep(0.1)
 
     def wait_for(self, pattern, log, start=0):
         deadline = time.monotonic() + PATIENCE
@@ -64,6 +75,7 @@ class Desk:
             f'emulation CreateUartPtyTerminal "{board}_port" "{self.folder / board}.port"',
             f"connector Connect sysbus.uart0 {board}_port",
             "connector Connect sysbus.radio air",
+            *([] if board == "gateway" else [f"include @{BUTTON}"]),
             *(["connector Connect sysbus.uart1 line"] if wired else []),
         ]
         content = IntelHex(str(hex_file))

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from scripts.env import ROOT
 
 PAGE = ROOT / "docs/deploy.md"
-PROMPT = "gateway> "
 
 
 @dataclass(frozen=True)
 class Step:
-    #: "run" on the computer, "printed" by that, "type" to the gateway, or "shown" by it.
+    #: "run" on the computer, or "printed" by that.
     kind: str
     text: str
 
@@ -26,9 +25,5 @@ def steps():
     found = []
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```$", PAGE.read_text(), re.M | re.S):
         for line in re.split(r"(?<!\\)\n", block.rstrip("\n")):
-            if language == "console":
-                kind = "type" if line.startswith(PROMPT) else "shown"
-            else:
-                kind = {"sh": "run", "text": "printed"}[language]
-            found.append(Step(kind, line.removeprefix(PROMPT)))
+            found.append(Step({"sh": "run", "text": "printed"}[language], line))
     return found

@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
 """Follows docs/deploy.md, step by step. Renode stands in for the boards and their programmer."""
 
+import itertools
 import os
 import re
 import shlex
 import time
 
 import pytest
-import serial
 
 from scripts import process
 from scripts.env import ROOT
@@ -28,13 +28,14 @@ class Reader:
         }
         self.env = os.environ | ports
         self.output = ""
-        self.read = 0
 
-    def run(self, step):
+    def run(self, step, following):
         if step.text.startswith("nrfjprog "):
             return self._program(shlex.split(step.text))
+        if step.text.startswith("./run ntru bridge "):
+            return self._bridge(step.text, following)
         command = step.text
-        if re.match(r"\./run update (send|status)", command):
+        if re.match(r"\./run (update send|update status|ntru manage)", command):
             command += f" --timeout {PATIENCE}"
         if "west build" in command:
             self.desk.order("pause")  # The build has more use for the processor.
@@ -66,32 +67,37 @@ class Reader:
             assert words[-2:] == ["--rbp", "ALL"]  # Renode has no debug port to lock.
         if "--reset" in words:
             self.desk.switch_on(board)
+            self.desk.wait_for("gateway ready", "gateway")
 
-    def printed(self, step):
-        assert re.search(step.pattern, self.output), (step, self.output)
-
-    def type(self, step):
-        line = re.search(step.pattern, self.output)[0] if "..." in step.text else step.text
-        self.read = len(self.desk.log("gateway"))
-        with serial.Serial(self.env["GATEWAY_PORT"]) as port:
-            port.write(line.strip().encode() + b"\r")
-            port.flush()
-
-    def shown(self, step):
-        found = self.desk.wait_for(step.pattern, "gateway", self.read)
-        self.read = found.end()
-        # The two things that the page asks for in words.
-        if found[0].startswith("public key: "):
-            (self.home / "fleet/gateway-key.txt").write_text(found[0])
-        if found[0].startswith("enrolled node 2"):
+    def _bridge(self, command, awaited):
+        """It runs until what the page shows has come, and the node has the gateway's newest key."""
+        log = self.home / "command.log"
+        keys_made = 1 + (self.home / "fleet/gateway.backup").exists()
+        if "node2" in self.desk.boards:
             self.desk.switch_on("node2")
+        with (
+            log.open("wb") as output,
+            process.started(
+                ["bash", "-euc", f"exec {command}"], self.env, self.home, output
+            ) as child,
+        ):
+            self.desk.wait_until(lambda: re.search(awaited.pattern, text_of(log)) or child.poll())
+            self.desk.wait_until(lambda: len(self._keys_used()) >= keys_made or child.poll())
+            assert child.poll() is None, text_of(log)
+        self.output = text_of(log)
+
+    def _keys_used(self):
+        return set(re.findall(r"session opened with key (\w{8})", self.desk.log("gateway")))
+
+    def printed(self, step, _following):
+        assert re.search(step.pattern, self.output), (step, self.output)
 
 
 def test_every_block_is_of_a_kind_that_is_followed():
     steps = page.steps()
     programs = {step.text.split()[0] for step in steps if step.kind == "run"}
-    assert programs == {"./run", "nrfjprog", "cat", "rm"}
-    assert {step.kind for step in steps} == {"run", "printed", "type", "shown"}
+    assert programs == {"./run", "nrfjprog", "rm"}
+    assert {step.kind for step in steps} == {"run", "printed"}
 
 
 @pytest.mark.full
@@ -103,16 +109,15 @@ def test_from_two_boards_to_a_fleet(tmp_path):
         (home / name).symlink_to(ROOT / name)
     with desk_in(tmp_path / "desk") as desk:
         reader = Reader(home, desk)
-        for step in page.steps():
+        desk.lay_cables()
+        for step, following in itertools.pairwise([*page.steps(), None]):
             print(time.strftime("%X"), step.kind, step.text, flush=True)
-            getattr(reader, step.kind)(step)
+            getattr(reader, step.kind)(step, following)
 
         # The gateway came through its own trial with the key that it had made before.
         story = (
             r"(?s)1\.1\.0, on trial.*self-test passed.*keys=1 nodes=1.*opened.*update: confirmed"
         )
         assert re.search(story, desk.log("gateway"))
-    assert sorted(file.name for file in (home / "fleet").iterdir()) == [
-        "gateway-key.txt",
-        "signing.pem",
-    ]
+    left = {file.name for file in (home / "fleet").iterdir() if "readings.db" not in file.name}
+    assert left == {"gateway-key.txt", "gateway.backup", "signing.pem"}

@@ -35,14 +35,6 @@ start
 """
 
 
-CONSOLE = """\
-mach set "gateway"
-emulation CreateUartPtyTerminal "console" "{device}" true
-connector Connect sysbus.uart0 console
-start
-"""
-
-
 @contextmanager
 def renode(folder, script, device):
     command = ["renode", "--disable-xwt", "--port", "-2", "-e", f"include @{script}"]
@@ -101,26 +93,3 @@ def test_the_bridge_reads_the_sample_gateways_console(tmp_path):
         assert [it.seq for it in store.history(1)] == [0, 1]
         assert store.history(1)[0].units["humidity"] == "%RH"
         assert store.totals()["rejects"] == {}
-
-
-def test_a_confirming_gateway_loses_nothing_while_the_bridge_is_away(tmp_path):
-    link_images(tmp_path, "sensor_node")
-    options = ["-DCONFIG_GATEWAY_CONFIRM=y"]
-    build = in_renode.build("gateway", dict(os.environ), sealed=False, options=options)
-    (tmp_path / "gateway.elf").symlink_to(build / "zephyr.elf")
-    provision(tmp_path / "keys")
-    device, store = tmp_path / "tty", tmp_path / "db"
-    script = in_renode.SETUP + in_renode.START_SESSION + CONSOLE.format(device=device)
-    (tmp_path / "both.resc").write_text(script)
-
-    def printed(seq):
-        console = in_renode.text_of(tmp_path / "gateway.log")
-        return console.count(f'{{"n":"seq","v":{seq}}}')
-
-    with renode(tmp_path, "both.resc", device):
-        wait_for("the first reading to come again", lambda: printed(0) >= 2)
-        assert not printed(1)
-        with ntru("bridge", device, "--db", store), Reader(store) as reader:
-            wait_for("two readings", lambda: reader.newest() >= 2)
-            stored = [it.seq for it in reader.history(1)]
-    assert stored == list(range(len(stored)))

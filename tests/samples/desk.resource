@@ -19,15 +19,20 @@ Deploy
     END
 
 Type
+    [Documentation]    Logs in and gives the command, in 0.8 s. Returns what the last pattern matched.
+    [Arguments]    ${command}    @{answer}
+    News    gateway
+    # A key takes dozens of quanta to print.
+    Execute Command    emulation SetGlobalQuantum "0.001"
+    ${matched}    ${seconds}=    Give Command    ${command}    @{answer}
+    Execute Command    emulation SetGlobalQuantum "0.01"
+    Run For    ${{ round(max(0.8 - $seconds, 0.01), 2) }}
+    RETURN    ${matched}
+
+Type Plainly
     [Arguments]    ${command}    @{answer}
     News    gateway
     ${file}=    File Of    ${command}
     Feed    uart0    ${file}
-    # A key takes hundreds of quanta to print, or to echo.
-    IF    len($command) > 100 or $command.startswith(("ntru backup", "ntru key show"))
-        Execute Command    emulation SetGlobalQuantum "0.001"
-    END
-    Run For    0.8
-    Execute Command    emulation SetGlobalQuantum "0.01"
-    ${matched}=    Should Say    gateway    @{answer}
-    RETURN    ${matched}
+    Run For    0.3
+    Should Say    gateway    @{answer}

@@ -17,7 +17,7 @@ Three Bluetooth Nodes And A UART Node At Once
     END
 
     FOR    ${id}    IN    1    2    3    4
-        Run Until    gateway    node-${id}:","n":"boot","v":1}.*"Cel","v":${id}.25}
+        Run Until    gateway    node-${id}:","n":"boot","v":1,.*"Cel","v":${id}.25}
     END
     Should Say    gateway    node 2: connected, ATT MTU 23\\s    node 3: connected, ATT MTU 247
     ...    node 4: connected, ATT MTU 517
@@ -46,7 +46,7 @@ Three Bluetooth Nodes And A UART Node At Once
     Should Be True    ${now} - ${instructions} < 0.002 * 64e6
 
     # The gateway finds node 3 again by itself, and has kept the others.
-    Run Until    gateway    node-3:","n":"boot","v":2}
+    Run Until    gateway    node-3:","n":"boot","v":2,
     ${lost}=    Should Say    gateway    node (\\d): connection lost
     Should Be True    $lost == ["3"]
 

@@ -8,12 +8,40 @@ import tempfile
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
+from robot.libraries.BuiltIn import BuiltIn
 
 # Twister does not put the project on Robot's path.
 sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
 
-from ntru import link
+from ntru import backups, link
+from ntru.gatewayshell import LoggedIn
 from ntru.provision import provision
+from ntru.serialshell import Shell
+
+#: Seconds, for a machine that is busy with other work.
+PATIENCE = 300
+
+
+class Console:
+    """The gateway's console as a serial port. Time passes while it is read."""
+
+    port, in_waiting, step = "the console", 0, 0.04
+
+    def __init__(self, folder):
+        self.folder, self.seconds = folder, 0
+        self.seen = (folder / "gateway.log").stat().st_size
+
+    def write(self, data):
+        (path := self.folder / "typed.bin").write_bytes(data)
+        BuiltIn().run_keyword("Feed", "uart0", str(path))
+
+    def read(self, _size):
+        BuiltIn().run_keyword("Run For", self.step)
+        self.seconds += self.step
+        assert self.seconds < 5, "no answer"
+        data = (self.folder / "gateway.log").read_bytes()[self.seen :]
+        self.seen += len(data)
+        return data
 
 
 class operator_desk:  # Robot wants the name of the file.
@@ -24,6 +52,7 @@ class operator_desk:  # Robot wants the name of the file.
         self.folder = Path(tempfile.mkdtemp(prefix="test-", dir=parent))
         provision(self.folder, range(count, 0, -1), device_keys=device_keys)
         self.read = {}
+        self.credentials = backups.private_keys(self.folder)
         return str(self.folder)
 
     def provision_for(self, shown_key, node: int):
@@ -34,6 +63,20 @@ class operator_desk:  # Robot wants the name of the file.
 
     def enrolment_of(self, node):
         return (self.folder / f"node-{node}.enrol.txt").read_text().rstrip("\n")
+
+    def give_command(self, command, *patterns):
+        """Returns the last match, and the seconds that it took. A backup is the next login."""
+        console = Console(self.folder)
+        text = LoggedIn(Shell(console, PATIENCE), self.credentials).run(command).text
+        found = [re.findall(pattern, text) for pattern in patterns]
+        assert all(found), (patterns, text)
+        if command == "ntru backup":
+            (path := self.folder / "gateway.backup").write_text(text)
+            self.credentials = backups.private_keys(path)
+        return found[-1], console.seconds
+
+    def use_the_button(self):
+        self.credentials = []
 
     def news(self, machine, reader="news"):
         """The whole lines that the machine has printed since this reader last asked."""

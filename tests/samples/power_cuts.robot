@@ -18,6 +18,7 @@ The Node Boots And Sends
         ${cut}=    On    node    sysbus.dataFlash PowerIsCut
         IF    not ${cut}    BREAK
         Gateway Should Print Nothing
+        Fill Flash    node    0x20000000    0x4000    0
         Reset    node
         Run For    0.3
         ${reading}=    Gateway Should Print    node=node-1:

@@ -73,6 +73,8 @@ A Node Makes Its Own Key, Is Enrolled, And Is Revoked
     Run For    5
     Readings Should Be
     Should Say    gateway    keys=1 nodes=0    accepted=0 unknown_node=
+    Type Plainly    ntru key rotate    error: this needs a login
+    Type Plainly    interval 1 86400    error: this needs a login
     Stack Should Have Room
 
 The Key Is Rotated While The Node Sleeps, And The Gateway Is Replaced
@@ -81,6 +83,7 @@ The Key Is Rotated While The Node Sleeps, And The Gateway Is Replaced
     Readings Should Be    1.0
     On    node    cpu IsHalted true
     Type    ntru key rotate    made key 2
+    Type    ntru backup    keys=2 nodes=1
     Type    ntru key retire 1    error: a node may still need this key
     Reset    gateway
     Run For    2
@@ -99,6 +102,8 @@ The Key Is Rotated While The Node Sleeps, And The Gateway Is Replaced
     Reset    gateway
     Run For    0.3
     Should Say    gateway    no key yet
+    On    gateway    include @${SAMPLE}/../../boards/ntru/ntru_nrf52840dk/support/button.resc
+    Use The Button
     FOR    ${line}    IN    @{backup}
         Type    ${line}    restored
     END

@@ -6,6 +6,7 @@ import random
 import re
 import sys
 import tempfile
+import zlib
 from pathlib import Path
 
 # Twister does not put the project on Robot's path.
@@ -35,10 +36,15 @@ class surroundings:  # Robot wants the name of the file.
 
     def new_readings(self):
         """What the gateway has printed since the last call, each as a dict by name."""
-        lines = self._text("readings.jsonl").splitlines()
-        packs, self.seen = [json.loads(line) for line in lines[self.seen :]], len(lines)
+        text = self._text("readings.jsonl")
+        lines = re.findall(r"confirm 0x(\w{8})\n(.*)\n", text)
+        assert len(lines) == len(re.findall(r"(?m)^\[.*\n", text)), text
+        assert all(int(crc, 16) == zlib.crc32(line.encode()) for crc, line in lines), text
+        assert re.match(r"\ngateway ready.* checked\n", text), text
+        packs, self.seen = [json.loads(line) for _, line in lines[self.seen :]], len(lines)
         return [
-            {"node": pack[0]["bn"]} | {each["n"]: each.get("v", each.get("vs")) for each in pack}
+            {"node": pack[0]["bn"], "payload": pack[0].get("payload")}
+            | {each["n"]: each.get("v", each.get("vs")) for each in pack if "n" in each}
             for pack in packs
         ]
 

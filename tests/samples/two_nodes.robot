@@ -46,8 +46,10 @@ Each Fault Is Counted And The Next Good Frame Gets Through
     END
     Put On The Line    intact    6
     Put On The Line    not SenML
+    Run For    0.5
+    Gateway Should Print    node=node-2:    payload=In1dCls
     Put On The Line    intact
-    Run For    2
+    Run For    1.5
     Gateway Should Print    seq=6
     Set To Dictionary    ${totals}    replayed=1    not_senml=1    accepted=8
     Totals Should Be    &{totals}

@@ -53,6 +53,7 @@ Only A Client That Knows The Passkey Gets In
     Tell    pair    security: level 4, error 0
     Add    gateway    2
     Execute Command    sysbus LoadBinary @${FOLDER}/gateway.keys.bin 0xA9000
+    Execute Command    include @${SAMPLE}/bridge.resc
     Await    node    (?s)session: opened.*update: confirmed
 
 

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 from smpclient import SMPClient
-from smpclient.requests.image_management import ImageStatesWrite
+from smpclient.requests.image_management import ImageErase, ImageStatesWrite
+from smpclient.requests.os_management import ResetWrite
 from smpclient.transport.serial import SMPSerialRawTransport
 
 # Twister does not put the project on Robot's path.
@@ -88,6 +89,7 @@ class releases:  # Robot wants the name of the file.
 
         async def confirm():
             async with connected(self.port, PATIENCE, print) as device:
+                await device.unlock(lambda: None, PATIENCE)
                 await device.ask(ImageStatesWrite(hash=Image.load(Path(file)).hash, confirm=True))
 
         try:
@@ -95,6 +97,21 @@ class releases:  # Robot wants the name of the file.
         except Failed as error:
             return str(error)
         return ""
+
+    def client_should_be_locked_out(self, file):
+        image, refusals = Image.load(Path(file)), []
+
+        async def act():
+            async with connected(self.port, PATIENCE, print) as device:
+                requests = (ImageStatesWrite(hash=image.hash), ImageErase(), ResetWrite())
+                for attempt in (device.upload(image), *map(device.ask, requests)):
+                    try:
+                        await attempt
+                    except Failed as error:
+                        refusals.append(bool(re.search(r"EACCESSDENIED|rc=11\b", str(error))))
+
+        asyncio.run(act())
+        assert refusals == [True] * 4, refusals
 
     def over_the_air(self, action, file):
         """Through the courier, which has paired. `action` is a method of Device."""

@@ -8,8 +8,12 @@ Resource            node.resource
 
 *** Test Cases ***
 A Running Node Takes A New Version Through Mcumgr, And No Older One
-    Deploy
+    Deploy    pressing=False
     ${new}=    Release    1.1.0
+    Live    Run Update    status    status=${0}    says=running: 1.0.0, confirmed
+    Live    Client Should Be Locked Out    ${new}
+    Node Should Say    mcumgr is locked
+    Keep Pressing The Button
     Live    Run Update    send    ${new}    status=${0}    says=bytes.*1.1.0 is running and confirmed
     Node Should Say    Swap type: test    running 1.1.0, on trial    self-test passed
     ...    session: opened    update: confirmed
@@ -83,12 +87,18 @@ Power Fails In The Middle Of The Swap And Of The Rollback
 
 
 *** Keywords ***
+Keep Pressing The Button
+    On    node    include @${NODE}/../../boards/ntru/ntru_nrf52840dk/support/button.resc
+
 Deploy
+    [Arguments]    ${pressing}=True
     Flash The Node
+    IF    ${pressing}    Keep Pressing The Button
     Execute Command    $global.gateway_elf=@${BUILD}/gateway/zephyr/zephyr.elf
     Execute Command    $global.gateway_keys=@${FOLDER}/gateway.keys.bin
     Execute Command    include @${NODE}/wired_gateway.resc
     On    gateway    sysbus.uart0 CreateFileBackend @${FOLDER}/gateway.log true
+    On    gateway    include @${SAMPLE}/bridge.resc
     ${keys}=    Stored Keys
     Set Test Variable    ${KEYS}    ${keys}
     Run For    3

@@ -21,26 +21,36 @@ _ESCAPE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 class Shell:
     def __init__(self, port: serial.Serial, timeout: float) -> None:
-        self._port, self._timeout = port, timeout
+        self.port, self.timeout = port, timeout
+        self._pending = b""
 
     def ask(self, command: str, answer: str) -> re.Match[str]:
         """Type a line, and wait for one that matches. No message quotes it: it may be secret."""
-        name = " ".join(command.split()[:2])
-        self._port.write(command.encode() + b"\r")
-        deadline, pending = time.monotonic() + self._timeout, b""
+        self._pending = b""
+        self.port.write(command.encode() + b"\r")
+        return self.expect(name_of(command), answer)
+
+    def expect(self, name: str, answer: str, longer: float = 0) -> re.Match[str]:
+        """Wait for a further line of the answer to the command `name`."""
+        deadline = time.monotonic() + self.timeout + longer
         while time.monotonic() < deadline:
-            pending += self._port.read(self._port.in_waiting or 1)
-            *lines, pending = pending.split(b"\n")
-            for raw in lines:
-                line = _ESCAPE.sub("", raw.decode(errors="replace")).strip()
-                if found := re.search(answer, line):
-                    return found
-                if refusal := re.match(_REFUSAL, line):
-                    raise Failure(f"{self._port.port} answers `{name}` with: {refusal[1]}")
+            if b"\n" not in self._pending:
+                self._pending += self.port.read(self.port.in_waiting or 1)
+                continue
+            raw, self._pending = self._pending.split(b"\n", 1)
+            line = _ESCAPE.sub("", raw.decode(errors="replace")).strip()
+            if found := re.search(answer, line):
+                return found
+            if refusal := re.match(_REFUSAL, line):
+                raise Failure(f"{self.port.port} answers `{name}` with: {refusal[1]}")
         raise Failure(
-            f"{self._port.port} did not answer `{name}` in {self._timeout:g} s. Check the port and "
-            "the baud rate, and that a node runs samples/factory or a gateway has its shell"
+            f"{self.port.port} did not answer `{name}` in {self.timeout:g} s. Check the port and "
+            "the baud rate, and that a node runs samples/factory or a gateway this release"
         )
+
+
+def name_of(command: str) -> str:
+    return " ".join(command.split()[:2])
 
 
 @contextmanager
@@ -76,12 +86,9 @@ def write_node(shell: Shell, parts: Mapping[str, bytes], advance: Callable[[int]
 
 
 def gateway_key(shell: Shell, set_name: str | None) -> keys.Key:
-    """Its newest, of this set if one is named. Older firmware has one set, and takes no name."""
-    for command in ("ntru key show", f"ntru key show {set_name}"):
-        key = keyfiles.decode(shell.ask(command, r"public key: \S+")[0].encode())[0]
-        if set_name in (None, key.set.name):
-            break
-    return key
+    """Its newest, of this set if one is named."""
+    shown = shell.ask(f"ntru key show {set_name or ''}", r"public key: \S+")
+    return keyfiles.decode(shown[0].encode())[0]
 
 
 def enrol(shell: Shell, node: enrolment.Enrolment) -> None:

@@ -1,26 +1,31 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Asks the program on the console, `ntru bridge`, whether it has stored a reading. */
+/* Hears from the host, such as `ntru bridge`, that it has stored a reading. */
 
 #include <errno.h>
 #include <string.h>
 
-#include <zephyr/sys/crc.h>
+#include <zephyr/drivers/uart.h>
+#include <zephyr/sys/byteorder.h>
 
 #include <ntru/keys.h>
 
 #include "gateway.h"
 
+#define ANSWER     "stored 0x"
+#define CRC_AT     (sizeof(ANSWER) - 1)
+#define CRC_DIGITS 8
+
 /* Late answers to earlier readings may come first. */
 K_MSGQ_DEFINE(answers, sizeof(uint32_t), 4, sizeof(uint32_t));
 
-int print_and_confirm(const char *json)
+void confirm_expect(void)
 {
-	const uint32_t crc = crc32_ieee((const uint8_t *)json, strlen(json));
-
 	k_msgq_purge(&answers);
-	say("confirm 0x%08x\n%s\n", crc, json);
+}
 
+int confirm_await(uint32_t crc)
+{
 	const k_timepoint_t end = sys_timepoint_calc(K_MSEC(CONFIG_GATEWAY_CONFIRM_MS));
 	uint32_t answer;
 
@@ -30,6 +35,40 @@ int print_and_confirm(const char *json)
 		}
 	}
 	return -ETIMEDOUT;
+}
+
+/* Looks at the latest bytes, so that no noise before an answer can hide it. */
+static void hear(uint8_t byte)
+{
+	static char latest[CRC_AT + CRC_DIGITS];
+	uint8_t crc[sizeof(uint32_t)];
+
+	memmove(latest, latest + 1, sizeof(latest) - 1);
+	latest[sizeof(latest) - 1] = (char)byte;
+	if (memcmp(latest, ANSWER, CRC_AT) == 0 &&
+	    hex2bin(latest + CRC_AT, CRC_DIGITS, crc, sizeof(crc)) != 0) {
+		(void)k_msgq_put(&answers, &(uint32_t){sys_get_be32(crc)}, K_NO_WAIT);
+	}
+}
+
+static void on_interrupt(const struct device *uart, void *user)
+{
+	uint8_t byte;
+
+	while (uart_irq_update(uart) > 0 && uart_irq_rx_ready(uart) > 0 &&
+	       uart_fifo_read(uart, &byte, 1) == 1) {
+		hear(byte);
+	}
+}
+
+int confirm_listen(void)
+{
+	const int err = uart_irq_callback_set(READINGS, on_interrupt);
+
+	if (err == 0) {
+		uart_irq_rx_enable(READINGS);
+	}
+	return err;
 }
 
 static int stored(const struct shell *sh, size_t argc, char **argv)

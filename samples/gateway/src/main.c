@@ -4,7 +4,6 @@
 
 #include <errno.h>
 
-#include <zephyr/drivers/uart.h>
 #include <zephyr/kernel.h>
 
 #include "gateway.h"
@@ -13,17 +12,9 @@
 #define REPORT_INTERVAL_MS 1000
 #define IDLE_MS            60000
 
-/* Sessions need both halves of the link's UART, and plain text must never go out on it. */
-#define READINGS_ON_CONSOLE                                                                        \
-	(IS_ENABLED(CONFIG_SAMPLE_MODE_SESSION) &&                                                 \
-	 DT_SAME_NODE(DT_ALIAS(readings_uart), DT_CHOSEN(ntru_link_uart)))
-
-static const struct device *const readings = DEVICE_DT_GET(DT_ALIAS(readings_uart));
-
 static struct ntru_workspace workspace;
 struct ntru_ctx ctx;
 struct ntru_link_stats stats;
-static uint32_t not_senml;
 
 int stop(const char *what, int err)
 {
@@ -35,25 +26,6 @@ int stop(const char *what, int err)
 		say("stopped: cannot use the %s (error %d)\n", what, err);
 	}
 	return err;
-}
-
-int output(uint32_t node, const uint8_t *payload, size_t len)
-{
-	static char json[SENML_JSON_MAX];
-
-	if (senml_to_json(node, payload, len, json, sizeof(json)) < 0) {
-		not_senml++;
-	} else if (IS_ENABLED(CONFIG_GATEWAY_CONFIRM)) {
-		return print_and_confirm(json);
-	} else if (READINGS_ON_CONSOLE) {
-		say("%s\n", json);
-	} else {
-		for (const char *c = json; *c != '\0'; c++) {
-			uart_poll_out(readings, *c);
-		}
-		uart_poll_out(readings, '\n');
-	}
-	return 0;
 }
 
 static void print_count(const char *name, uint32_t count)
@@ -69,7 +41,7 @@ void print_totals(void)
 	for (int cause = 0; ntru_link_drop_name(cause) != NULL; cause++) {
 		print_count(ntru_link_drop_name(cause), stats.dropped[cause]);
 	}
-	print_count("not_senml", not_senml);
+	print_count("not_senml", readings_not_senml());
 	print_count("bytes_lost", serve_bytes_lost());
 	say("\n");
 }
@@ -103,11 +75,7 @@ int main(void)
 	k_thread_priority_set(k_current_get(), priority);
 #endif
 	ntru_update_selftest();
-	if (!device_is_ready(readings)) {
-		stop("UART for readings", -ENODEV);
-		return 0;
-	}
-	if (serve_start() != 0) {
+	if (readings_start() != 0 || serve_start() != 0) {
 		return 0;
 	}
 	serve_forever(serve);

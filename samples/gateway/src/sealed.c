@@ -36,8 +36,12 @@ int serve_start(void)
 	if (err != 0) {
 		return stop("link's UART", err);
 	}
-	say("gateway ready: %s, nodes enrolled: %zu\n",
-	    ntru_set_info(record.key.public_key.set)->name, record.node_count);
+
+	char facts[64];
+
+	snprintk(facts, sizeof(facts), "%s, nodes enrolled: %zu",
+		 ntru_set_info(record.key.public_key.set)->name, record.node_count);
+	readings_announce(facts);
 	/* There is no handshake to wait for. */
 	ntru_update_confirm();
 	return 0;
@@ -54,7 +58,7 @@ bool serve(uint32_t timeout_ms)
 						  sizeof(payload));
 
 		if (len >= 0) {
-			(void)output(node, payload, len);
+			(void)readings_print(node, payload, len, "");
 		}
 	}
 	return received != -EAGAIN;

@@ -19,9 +19,10 @@
 #define HANDSHAKES 8
 
 static struct ntru_keyring ring;
+static struct ntru_session_gateway gateway;
 static struct ntru_session_slot slots[NODES];
 static struct ntru_session_reply replies[HANDSHAKES];
-static uint8_t buffer[NTRU_SESSION_OVERHEAD + MAX(NTRU_PUBLIC_KEY_SIZE_MAX, SENML_CBOR_MAX)];
+static uint8_t buffer[NTRU_SESSION_OVERHEAD + PAYLOAD_MAX];
 
 static uint8_t inbox[NTRU_SESSION_WELCOME_SIZE_MAX];
 static uint8_t backlog[4 * NTRU_FRAME_SIZE(sizeof(inbox))];
@@ -69,7 +70,12 @@ static int send(void *user, uint32_t node, const uint8_t *message, size_t len)
 
 static int deliver(void *user, uint32_t node, const uint8_t *payload, size_t len)
 {
-	return output(node, payload, len);
+	char members[MEMBERS_SIZE];
+
+	snprintk(members, sizeof(members), ",\"session\":\"%u-%08x\",\"record\":%u%s",
+		 gateway.arrival.session, gateway.arrival.nonce, gateway.arrival.record,
+		 gateway.arrival.anew ? ",\"anew\":true" : "");
+	return readings_print(node, payload, len, members);
 }
 
 static int command(void *user, uint32_t node, uint8_t *payload, size_t size, uint32_t *id)
@@ -154,6 +160,9 @@ static int interval(const struct shell *sh, size_t argc, char **argv)
 	uint32_t node;
 	uint32_t seconds;
 
+	if (!ntru_shell_permitted(sh)) {
+		return -EACCES;
+	}
 	if (!ntru_shell_number(sh, argv[1], &node) || !ntru_shell_number(sh, argv[2], &seconds)) {
 		return -EINVAL;
 	}
@@ -201,10 +210,13 @@ int serve_start(void)
 	line.reader.stats = &stats;
 	wire = (struct ntru_channel){.transport = &line.transport, .gateway = true, .now = now_32};
 
-	say("gateway ready: keys=%zu nodes=%zu damaged=%zu\n", ring.link.key_count,
-	    ntru_keyring_count(&ring), ntru_key_store_damaged(&ring.store));
+	char facts[64];
+
+	snprintk(facts, sizeof(facts), "keys=%zu nodes=%zu damaged=%zu", ring.link.key_count,
+		 ntru_keyring_count(&ring), ntru_key_store_damaged(&ring.store));
+	readings_announce(facts);
 	if (ring.link.key_count == 0) {
-		say("no key yet: use ntru key rotate, or restore a backup; see docs/keys.md\n");
+		say("no key yet: make one, or restore a backup; see docs/zephyr-gateway.md\n");
 	}
 	ntru_keyring_shell_attach(&ring);
 	return IS_ENABLED(CONFIG_SAMPLE_BLE) ? radio_start(&ring) : 0;

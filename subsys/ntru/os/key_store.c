@@ -273,3 +273,27 @@ int ntru_stored_erase(const struct ntru_key_store *store, const struct ntru_stor
 	}
 	return erase_page(store, (stored->record - store->memory) / store->page_size) ? 0 : -EIO;
 }
+
+static bool is_blank(const struct ntru_key_store *store, size_t page)
+{
+	uint32_t differs = 0;
+
+	for (size_t i = 0; i < store->page_size; i++) {
+		differs |= page_at(store, page)[i] ^ 0xffU;
+	}
+	return ct_reveal(ct_nonzero(differs)) == 0;
+}
+
+int ntru_stored_erase_remains(const struct ntru_key_store *store)
+{
+	if (k_is_user_context()) {
+		return -EPERM;
+	}
+	for (size_t page = 0; page < store->pages; page++) {
+		if (check_page(store, page) < 0 && !is_blank(store, page) &&
+		    !erase_page(store, page)) {
+			return -EIO;
+		}
+	}
+	return 0;
+}

@@ -44,4 +44,7 @@ int ntru_stored_add(const struct ntru_key_store *store, enum ntru_record_kind ki
 /* Returns 0 or -EIO. */
 int ntru_stored_erase(const struct ntru_key_store *store, const struct ntru_stored *stored);
 
+/* Erases each page that holds part of a record. Returns 0 or -EIO. */
+int ntru_stored_erase_remains(const struct ntru_key_store *store);
+
 #endif /* NTRU_OS_KEY_STORE_H_ */

@@ -177,6 +177,14 @@ int ntru_keyring_enrol(struct ntru_keyring *ring, uint32_t node, const uint8_t *
 	return ntru_stored_add(&ring->store, RECORD_ENROLMENT, node, parts, ARRAY_SIZE(parts));
 }
 
+/* The record may be missing because the power failed while it was being erased. */
+static int finish_erasing(const struct ntru_keyring *ring)
+{
+	const int err = ntru_stored_erase_remains(&ring->store);
+
+	return err != 0 ? err : -ENOENT;
+}
+
 int ntru_keyring_revoke(struct ntru_keyring *ring, uint32_t node)
 {
 	struct ntru_stored stored;
@@ -186,7 +194,7 @@ int ntru_keyring_revoke(struct ntru_keyring *ring, uint32_t node)
 	if (ring->revoked != NULL) {
 		ring->revoked(ring->user, node);
 	}
-	return enrolled ? ntru_stored_erase(&ring->store, &stored) : -ENOENT;
+	return enrolled ? ntru_stored_erase(&ring->store, &stored) : finish_erasing(ring);
 }
 
 static int add_key(struct ntru_keyring *ring, uint32_t number, const uint8_t *key, size_t len)
@@ -280,7 +288,7 @@ int ntru_keyring_retire(struct ntru_keyring *ring, uint32_t number, bool force)
 	struct ntru_stored stored;
 
 	if (!ntru_stored_find(&ring->store, RECORD_GATEWAY_KEY, number, &stored)) {
-		return -ENOENT;
+		return finish_erasing(ring);
 	}
 	if (number == ring->numbers[0]) {
 		return -EPERM;

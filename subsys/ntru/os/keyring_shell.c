@@ -11,12 +11,8 @@
 
 #include <ntru/keys.h>
 
+#include "os/keyring_shell.h"
 #include "os/supervisor.h"
-
-#define BASE64_SIZE(len) (4 * DIV_ROUND_UP(len, 3))
-
-BUILD_ASSERT(CONFIG_SHELL_CMD_BUFF_SIZE > BASE64_SIZE(NTRU_KEYRING_RECORD_MAX) + 80,
-	     "CONFIG_SHELL_CMD_BUFF_SIZE is too small for a line that holds a key");
 
 static struct ntru_keyring *ring;
 /* A key or a record, to or from base64. The ring's lock guards it. */
@@ -28,23 +24,33 @@ void ntru_keyring_shell_attach(struct ntru_keyring *attached)
 	ring = attached;
 }
 
-static int refuse(const struct shell *sh, int err, const char *why)
+int ntru_shell_refuse(const struct shell *sh, int err, const char *why)
 {
 	shell_error(sh, "error: %s", why);
 	return err;
+}
+
+struct ntru_keyring *ntru_shell_ring(const struct shell *sh)
+{
+	if (ring == NULL) {
+		ntru_shell_refuse(sh, -ENODEV, "the application has no keys open");
+	}
+	return ring;
 }
 
 static int explain(const struct shell *sh, int err)
 {
 	switch (err) {
 	case -EBADMSG:
-		return refuse(sh, err, "the key or record is damaged or cut short");
+		return ntru_shell_refuse(sh, err, "the key or record is damaged or cut short");
 	case -ENOTSUP:
-		return refuse(sh, err, "this needs another parameter set or newer firmware");
+		return ntru_shell_refuse(sh, err,
+					 "this needs another parameter set or newer firmware");
 	case -ENOSPC:
-		return refuse(sh, err, "no room; revoke a node or retire a key first");
+		return ntru_shell_refuse(sh, err, "no room; revoke a node or retire a key first");
 	case -EEXIST:
-		return refuse(sh, err, "that id, secret or key number is already in other use");
+		return ntru_shell_refuse(sh, err,
+					 "that id, secret or key number is already in other use");
 	default:
 		shell_error(sh, "error: the flash or the generator failed (%d)", err);
 		return err;
@@ -65,7 +71,7 @@ bool ntru_shell_number(const struct shell *sh, const char *text, uint32_t *numbe
 		value = value * base + digit;
 	}
 	if (at == digits || *at != '\0' || value > UINT32_MAX) {
-		refuse(sh, -EINVAL, "expected a 32-bit number, in decimal or 0x hex");
+		ntru_shell_refuse(sh, -EINVAL, "expected a 32-bit number, in decimal or 0x hex");
 		return false;
 	}
 	*number = (uint32_t)value;
@@ -81,8 +87,7 @@ static int decode(const char *text)
 		       : -EBADMSG;
 }
 
-static void print_base64(const struct shell *sh, const char *prefix, const uint8_t *data,
-			 size_t len)
+void ntru_shell_base64(const struct shell *sh, const char *prefix, const uint8_t *data, size_t len)
 {
 	enum {
 		STEP = 48
@@ -117,7 +122,7 @@ static int enrol(const struct shell *sh, size_t argc, char **argv)
 	}
 	ntru_wipe(secret, sizeof(secret));
 	if (!has_secret) {
-		return refuse(sh, -EINVAL, "the secret must be 64 hex digits");
+		return ntru_shell_refuse(sh, -EINVAL, "the secret must be 64 hex digits");
 	}
 	if (err != 0) {
 		return explain(sh, err);
@@ -137,7 +142,8 @@ static int revoke(const struct shell *sh, size_t argc, char **argv)
 	const int err = ntru_keyring_revoke(ring, node);
 
 	if (err != 0) {
-		return err == -ENOENT ? refuse(sh, err, "no such node") : explain(sh, err);
+		return err == -ENOENT ? ntru_shell_refuse(sh, err, "no such node")
+				      : explain(sh, err);
 	}
 	shell_print(sh, "revoked node %u", node);
 	return 0;
@@ -212,7 +218,8 @@ static int show_key(const struct shell *sh, size_t argc, char **argv)
 		at++;
 	}
 	if (at == ring->link.key_count) {
-		return refuse(sh, -ENOENT, "no key yet; use ntru key rotate, or restore a backup");
+		return ntru_shell_refuse(sh, -ENOENT,
+					 "no key yet; use key rotate, or restore a backup");
 	}
 
 	const int len = ntru_public_key_export(&ring->keys[at].public_key, NTRU_FORMAT_BLOB, bytes,
@@ -221,7 +228,7 @@ static int show_key(const struct shell *sh, size_t argc, char **argv)
 	if (len < 0) {
 		return explain(sh, len);
 	}
-	print_base64(sh, "public key: ", bytes, len);
+	ntru_shell_base64(sh, "public key: ", bytes, len);
 	return 0;
 }
 
@@ -250,7 +257,7 @@ static int retire(const struct shell *sh, size_t argc, char **argv)
 		return -EINVAL;
 	}
 	if (argc > 2 && strcmp(argv[2], "force") != 0) {
-		return refuse(sh, -EINVAL, "usage: ntru key retire NUMBER [force]");
+		return ntru_shell_refuse(sh, -EINVAL, "usage: ntru key retire NUMBER [force]");
 	}
 
 	const int err = ntru_keyring_retire(ring, number, argc > 2);
@@ -260,11 +267,12 @@ static int retire(const struct shell *sh, size_t argc, char **argv)
 		shell_print(sh, "retired key %u", number);
 		return 0;
 	case -EBUSY:
-		return refuse(sh, err, "a node may still need this key; see ntru node list");
+		return ntru_shell_refuse(sh, err,
+					 "a node may still need this key; see ntru node list");
 	case -EPERM:
-		return refuse(sh, err, "this is the newest key; rotate first");
+		return ntru_shell_refuse(sh, err, "this is the newest key; rotate first");
 	case -ENOENT:
-		return refuse(sh, err, "no such key");
+		return ntru_shell_refuse(sh, err, "no such key");
 	default:
 		return explain(sh, err);
 	}
@@ -277,7 +285,7 @@ static int backup(const struct shell *sh, size_t argc, char **argv)
 	int len;
 
 	while ((len = ntru_keyring_backup(ring, &cursor, &record)) > 0) {
-		print_base64(sh, "ntru restore ", record, len);
+		ntru_shell_base64(sh, "ntru restore ", record, len);
 	}
 	if (len != -ENOENT) {
 		return explain(sh, len);
@@ -302,8 +310,8 @@ static int restore(const struct shell *sh, size_t argc, char **argv)
 
 static int locked(shell_cmd_handler command, const struct shell *sh, size_t argc, char **argv)
 {
-	if (ring == NULL) {
-		return refuse(sh, -ENODEV, "the application has no keys open");
+	if (ntru_shell_ring(sh) == NULL) {
+		return -ENODEV;
 	}
 	k_mutex_lock(&ring->lock, K_FOREVER);
 
@@ -314,21 +322,24 @@ static int locked(shell_cmd_handler command, const struct shell *sh, size_t argc
 	return err;
 }
 
-#define LOCKED(command)                                                                            \
+#define LOCKED(command, is_public)                                                                 \
 	static int locked_##command(const struct shell *sh, size_t argc, char **argv)              \
 	{                                                                                          \
-		return locked(command, sh, argc, argv);                                            \
+		return (is_public) || ntru_shell_permitted(sh) ? locked(command, sh, argc, argv)   \
+							       : -EACCES;                          \
 	}
+#define FOR_ANYONE(command)  LOCKED(command, true)
+#define AFTER_LOGIN(command) LOCKED(command, false)
 
-LOCKED(enrol)
-LOCKED(revoke)
-LOCKED(list_nodes)
-LOCKED(list_keys)
-LOCKED(show_key)
-LOCKED(rotate)
-LOCKED(retire)
-LOCKED(backup)
-LOCKED(restore)
+FOR_ANYONE(list_nodes)
+FOR_ANYONE(list_keys)
+FOR_ANYONE(show_key)
+AFTER_LOGIN(enrol)
+AFTER_LOGIN(revoke)
+AFTER_LOGIN(rotate)
+AFTER_LOGIN(retire)
+AFTER_LOGIN(backup)
+AFTER_LOGIN(restore)
 
 SHELL_STATIC_SUBCMD_SET_CREATE(
 	node_commands,
@@ -347,6 +358,6 @@ SHELL_STATIC_SUBCMD_SET_CREATE(
 
 SHELL_SUBCMD_ADD((ntru), node, &node_commands, "The enrolled nodes", NULL, 0, 0);
 SHELL_SUBCMD_ADD((ntru), key, &key_commands, "The gateway's keys", NULL, 0, 0);
-SHELL_SUBCMD_ADD((ntru), backup, NULL, "Print all keys and secrets", locked_backup, 1, 0);
+SHELL_SUBCMD_ADD((ntru), backup, NULL, "Give all keys and secrets", locked_backup, 1, 0);
 SHELL_SUBCMD_ADD((ntru), restore, NULL, "Take one line of a backup: restore RECORD", locked_restore,
 		 2, 0);

@@ -8,12 +8,16 @@ zephyr_library_sources_ifdef(CONFIG_NTRU_COUNTERS os/counter_store.c os/counters
 zephyr_library_sources_ifdef(CONFIG_NTRU_KEYS os/key_store.c os/node_keys.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_KEYS_PARTITION os/keys_partition.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_KEYRING os/keyring.c)
-zephyr_library_sources_ifdef(CONFIG_NTRU_KEYRING_SHELL os/keyring_shell.c)
+zephyr_library_sources_ifdef(CONFIG_NTRU_KEYRING_SHELL os/keyring_shell.c os/keyring_login.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_UART os/uart_send.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_ENERGY os/cycles.c os/energy_totals.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_SHELL os/shell.c)
 
 include(${CMAKE_CURRENT_LIST_DIR}/transports.cmake)
+
+if(CONFIG_NTRU_KEYRING_SHELL OR CONFIG_NTRU_UPDATE_LOCK)
+  zephyr_library_sources(os/button.c)
+endif()
 
 if(CONFIG_NTRU_UPDATE)
   include(${CMAKE_CURRENT_LIST_DIR}/update.cmake)

@@ -2,6 +2,7 @@
 
 zephyr_library_sources(os/update.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_UPDATE_MCUMGR os/update_mcumgr.c)
+zephyr_library_sources_ifdef(CONFIG_NTRU_UPDATE_LOCK os/update_lock.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_UPDATE_BLE os/update_ble.c)
 zephyr_library_link_libraries(MCUBOOT_BOOTUTIL)
 
@@ -15,6 +16,13 @@ if(CONFIG_MCUMGR_TRANSPORT_BT AND NOT CONFIG_MCUMGR_TRANSPORT_BT_PERM_RW_AUTHEN)
     "NTRU: mcumgr over BLE must be authenticated, or anyone in range can reset the device and "
     "wear out its flash. Set CONFIG_NTRU_UPDATE_BLE=y, and leave the service's permission at "
     "CONFIG_MCUMGR_TRANSPORT_BT_PERM_RW_AUTHEN.")
+endif()
+
+if(CONFIG_NTRU_UPDATE_LOCK
+   AND NOT (CONFIG_NTRU_BUTTON OR CONFIG_NTRU_KEYRING_SHELL OR CONFIG_MCUMGR_TRANSPORT_BT))
+  message(FATAL_ERROR
+    "NTRU: nothing could unlock mcumgr, so this image could never be updated. Give a button the "
+    "devicetree alias sw0, or set CONFIG_NTRU_UPDATE_BLE=y, or CONFIG_NTRU_UPDATE_LOCK=n.")
 endif()
 
 # MCUboot and the application can be built apart, so the check does not rest on sysbuild alone.

@@ -18,7 +18,17 @@ import argparse
 from contextlib import ExitStack
 from pathlib import Path
 
-from ntru import arguments, console, devices, fleet, images, keyfiles, keys, serialshell
+from ntru import (
+    arguments,
+    console,
+    devices,
+    fleet,
+    gatewayshell,
+    images,
+    keyfiles,
+    keys,
+    serialshell,
+)
 from ntru.commands import _files, _target
 from ntru.devices import Device
 from ntru.serialshell import Shell
@@ -174,7 +184,9 @@ def run(options: argparse.Namespace) -> None:
     with ExitStack() as stack:
         gateway = None
         if options.gateway_serial:
-            port = serialshell.connect(options.gateway_serial, options.baud, options.timeout)
+            port = gatewayshell.connect(
+                options.gateway_serial, options.baud, options.timeout, options.directory
+            )
             gateway = stack.enter_context(port)
         book = stack.enter_context(fleet.opened(options.directory))
         if options.revoke:

@@ -5,15 +5,18 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <zephyr/shell/shell_dummy.h>
 #include <zephyr/sys/crc.h>
 #include <zephyr/sys/byteorder.h>
 #include <zephyr/ztest.h>
 
 #include <ntru/zephyr.h>
 
+#include "operator.h"
+#include "os/button.h"
+#include "os/key_store.h"
 #include "os/seed.h"
 #include "stores.h"
+#include "symmetric/hmac.h"
 
 static struct ntru_workspace workspace;
 static struct ntru_ctx ctx;
@@ -21,21 +24,7 @@ static struct ntru_keyring ring;
 static char line[CONFIG_SHELL_CMD_BUFF_SIZE];
 static char key[CONFIG_SHELL_CMD_BUFF_SIZE];
 
-/* Returns what the shell printed, which must contain `answer`. */
-static const char *type(const char *command, const char *answer)
-{
-	const struct shell *sh = shell_backend_dummy_get_ptr();
-	size_t len;
-
-	shell_backend_dummy_clear_output(sh);
-
-	const int err = shell_execute_cmd(sh, command);
-	const char *printed = shell_backend_dummy_get_output(sh, &len);
-
-	zassert_not_null(strstr(printed, answer), "%.40s: %s", command, printed);
-	zassert_equal(err != 0, strstr(printed, "error: ") != NULL);
-	return printed;
-}
+static const uint8_t no_psk[32];
 
 static void enrol(const char *node, int secret, const char *answer)
 {
@@ -60,12 +49,14 @@ static void new_gateway(uint8_t seed)
 
 static void before(void *fixture)
 {
-	while (!shell_ready(shell_backend_dummy_get_ptr())) {
-		k_msleep(1);
-	}
+	/* Both shells start meanwhile. */
+	k_msleep(100);
 	ctx = ntru_ctx_for(&workspace);
 	new_gateway(1);
 	ntru_keyring_shell_attach(&ring);
+	keep_pressing_button(true);
+	zassert_true(log_in(&ctx, "button", no_psk));
+	keep_pressing_button(false);
 	type("ntru key show", "error: no key yet");
 	type("ntru key rotate", "made key 1");
 
@@ -191,6 +182,94 @@ ZTEST(keyring, test_an_erase_that_was_cut_before_it_reached_the_magic)
 	type("ntru key rotate", "made key 2");
 	type("ntru key rotate", "made key 3");
 	type("ntru backup", "keys=3 nodes=3 damaged=0");
+}
+
+ZTEST(keyring, test_a_repeated_command_erases_what_a_power_cut_left)
+{
+	uint8_t *const page = &CELLS(gateway_partition)[PAGE_SIZE];
+
+	/* The erase reached a byte of the secret, or else only the magic. */
+	for (size_t at = 0; at <= 20; at += 20) {
+		enrol("1", 1, "enrolled");
+		page[at] = 0xff;
+		reset();
+		type("ntru node revoke 1", "error: no such node");
+		for (size_t i = 0; i < PAGE_SIZE; i++) {
+			zassert_equal(page[i], 0xff);
+		}
+	}
+	type("ntru key list", "1 of 3 keys");
+}
+
+ZTEST(keyring, test_the_wire_alone_changes_nothing_and_shows_no_secret)
+{
+	static const char *const commands[] = {
+		"ntru node enrol 2 00 AAAA", "ntru node revoke 1", "ntru key rotate",
+		"ntru key retire 1 force",   "ntru backup",        "ntru restore AAAA",
+	};
+
+	enrol("1", 1, "enrolled");
+	type("ntru key rotate", "made key 2");
+
+	const uint32_t steps = flash.steps;
+
+	ARRAY_FOR_EACH(commands, i) {
+		type_plainly(commands[i], "error: this needs a login");
+	}
+	type_plainly("ntru node list", "1 of 3 nodes");
+	zassert_equal(flash.steps, steps);
+
+	/* Every record starts with these letters, in base64. */
+	type("ntru backup", "ntru restore TlRSU");
+	zassert_is_null(strstr(wire, "TlRSU"));
+}
+
+ZTEST(keyring, test_a_command_counts_once)
+{
+	type("ntru key rotate", "made key 2");
+	type_plainly(sealed_line, "error: the line is damaged");
+	type_plainly("ntru sealed AAAA", "error: the line is damaged");
+	type_plainly("ntru login button AAAA", "error: the line is damaged");
+	type("ntru login", "error: you are logged in");
+	type("ntru key list", "2 of 3 keys");
+}
+
+ZTEST(keyring, test_a_private_key_logs_in_until_it_is_retired)
+{
+	static const char label[] = "zephyr-ntru console 1";
+	struct ntru_stored stored;
+	uint8_t psk[32];
+	char id[11];
+
+	zassert_true(ntru_stored_find(&ring.store, RECORD_GATEWAY_KEY, 1, &stored));
+	zassert_ok(ntru_hkdf(NULL, stored.content, stored.len, label, strlen(label), psk, 32));
+	snprintf(id, sizeof(id), "0x%08x", sys_get_be32(ring.keys[0].public_key.fingerprint));
+
+	zassert_false(log_in(&ctx, id, no_psk));
+	zassert_true(log_in(&ctx, id, psk));
+	type("ntru key rotate", "made key 2");
+	type("ntru key retire 1", "retired key 1");
+	zassert_false(log_in(&ctx, id, psk));
+	zassert_not_null(strstr(wire, "error: no such key"));
+}
+
+static void another_request(void)
+{
+}
+
+ZTEST(keyring, test_only_a_press_for_this_request_lets_in)
+{
+	for (int stuck = 0; stuck <= 1; stuck++) {
+		hold_button(stuck);
+		zassert_false(log_in(&ctx, "button", no_psk));
+		zassert_not_null(strstr(wire, "error: the button was not pressed"));
+	}
+	zassert_ok(ntru_button_watch(another_request));
+	keep_pressing_button(true);
+	zassert_false(log_in(&ctx, "button", no_psk));
+	zassert_not_null(strstr(wire, "error: another request"));
+	k_sleep(K_SECONDS(1));
+	zassert_true(log_in(&ctx, "button", no_psk));
 }
 
 ZTEST(keyring, test_the_stored_format)
