@@ -18,7 +18,7 @@ manifest:
           - cmsis       # every Cortex-M port
           - hal_nordic  # nRF52840
           - hal_stm32   # STM32F072
-          - mbedtls     # ChaCha20-Poly1305, and the PSA hash back end
+          - mbedtls     # the PSA back ends
           - mcuboot     # signed updates
           - tinycrypt   # the TinyCrypt hash back end
           - zcbor       # SenML in the samples

@@ -1,33 +1,16 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/*
- * A node for the Cortex-M0 cycle model, which repeats a send that the host has made.
- *
- * Without Zephyr, Mbed TLS is a library for the host alone. So the encrypted payload is taken from
- * the host's message, and its cycles are not counted. All else is computed here.
- */
+/* A node for the Cortex-M0 cycle model, which repeats a send that the host has made. */
 
 #include <errno.h>
 #include <string.h>
 
 #include <ntru/provision.h>
 
-#include "symmetric/aead.h"
-
 #define RANDOM_SIZE 32
 
 static struct ntru_workspace workspace;
 static struct ntru_link_identity identity;
-static const uint8_t *encrypted_by_host;
-
-int ntru_aead_encrypt(const uint8_t *key, const uint8_t *nonce, const uint8_t *associated,
-		      size_t associated_len, const uint8_t *plaintext, size_t len,
-		      uint8_t *ciphertext)
-{
-	(void)key, (void)nonce, (void)associated, (void)associated_len, (void)plaintext;
-	memcpy(ciphertext, encrypted_by_host, len + NTRU_AEAD_TAG_SIZE);
-	return 0;
-}
 
 static int replay(void *user, uint8_t *out, size_t len)
 {
@@ -51,12 +34,11 @@ int node_start(const uint8_t *record, size_t size)
 	return ntru_provision_node_read(&identity, record, size);
 }
 
-int node_send(uint8_t random[RANDOM_SIZE], const uint8_t *encrypted, const uint8_t *payload,
-	      size_t payload_len, uint8_t *message, size_t message_size)
+int node_send(uint8_t random[RANDOM_SIZE], const uint8_t *payload, size_t payload_len,
+	      uint8_t *message, size_t message_size)
 {
 	const struct ntru_ctx ctx = {
 		.workspace = &workspace, .random = replay, .random_user = random};
 
-	encrypted_by_host = encrypted;
 	return ntru_link_send(&ctx, &sender, payload, payload_len, message, message_size);
 }

@@ -3,44 +3,49 @@
 
 import dataclasses
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from bench import firmware
 from bench.machine import Cost, Fault, Machine
 from ntru import cbuild, core, link
 
-TAG_SIZE = GATE_SIZE = 16
-
 
 def image(choices: cbuild.Options, optimise: str = "-Os", cpu: str = "cortex-m0") -> Path:
     """sealed_node.c, with the sending half of the link."""
-    options = dataclasses.replace(choices, operations=("encrypt",), extra=(*choices.extra, "LINK"))
+    extra = (*choices.extra, "LINK", "AEAD_DIRECT")
+    options = dataclasses.replace(choices, operations=("encrypt",), extra=extra)
     files = [Path(__file__).with_name("sealed_node.c"), *cbuild.sources(core.LINK_FOLDERS)]
     return firmware.link(cpu, files, ("node_start", "node_send"), options, (optimise,))
 
 
 class ModelledNode:
     def __init__(
-        self, record: bytes, elf: Path, cpu: str = "cortex-m0", strict: bool = True
+        self,
+        record: bytes,
+        elf: Path,
+        cpu: str = "cortex-m0",
+        strict: bool = True,
+        random: Callable[[int], bytes] = os.urandom,
     ) -> None:
         self._record = record
+        self._random = random
         self._drawn = b""
         self._host = link.Node(record, random=self._draw)
         self.machine = Machine(elf, cpu, strict=strict)
 
     def _draw(self, count: int) -> bytes:
-        self._drawn = os.urandom(count)
+        self._drawn = self._random(count)
         return self._drawn
 
     def send(self, payload: bytes) -> tuple[bytes, Cost]:
-        """The message, and the cost of ntru_link_send() but for ChaCha20-Poly1305."""
+        """The message, and the cost of ntru_link_send()."""
         message, machine = self._host.send(payload), self.machine
         machine.release()
         record = machine.put(self._record, constant=True)
         core.check(machine.call("node_start", record, len(self._record)), "start the model's node")
 
-        encrypted = message[-GATE_SIZE - TAG_SIZE - len(payload) : -GATE_SIZE]
-        *inputs, out = map(machine.put, (self._drawn, encrypted, payload, bytes(len(message))))
+        *inputs, out = map(machine.put, (self._drawn, payload, bytes(len(message))))
         length = machine.call("node_send", *inputs, len(payload), out, len(message))
         if machine.get(out, core.check(length, "send on the model")) != message:
             raise Fault("the Cortex-M0 and the host made different messages")

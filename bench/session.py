@@ -8,14 +8,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bench import firmware
+from bench import firmware, sealed_node
 from bench.machine import Cost, Machine
-from bench.peers import crates
 from bench.rows import WrongResult
 from ntru import cbuild, core, records, session
 
-#: The target: the poll that makes and sends the record of a reading of this size.
-READING_SIZE, RECORD_CYCLES = 32, 45_000
+READING_SIZE = 32
+
+#: In cycles. Those of a record and its acknowledgement hold for every set and profile.
+TARGET_SET = "ees743ep1"
+TARGETS = {
+    "a handshake": 4_400_000,
+    "a sealed send": 700_000,
+    "a record": 12_000,
+    "an acknowledgement": 11_000,
+}
 
 #: The longest reading that session_node.c takes.
 READING_MAX = 256
@@ -23,21 +30,13 @@ READING_MAX = 256
 SETS = ("ees587ep1", "ees743ep1")
 NODE = 1
 
-_MBEDTLS_FILES = ("chacha20", "poly1305", "chachapoly", "platform_util", "constant_time")
-#: As Kconfig and link.cmake choose for this core. They take the place of a configuration file.
-_MBEDTLS_CHOICES = ("CHACHA20_C", "POLY1305_C", "CHACHAPOLY_C", "NO_64BIT_MULTIPLICATION")
 _FUNCTIONS = ("node_start", "node_poll", "node_receive", "node_size")
 
 
 def image(choices: cbuild.Options, optimise: str = "-Os") -> Path:
-    """Raises Unavailable if the sources of Mbed TLS cannot be downloaded."""
-    mbedtls = crates.require(crates.MBEDTLS) / "vendor"
     files = [Path(__file__).with_name("session_node.c"), *cbuild.sources(core.LINK_FOLDERS)]
-    files += [mbedtls / "library" / f"{name}.c" for name in _MBEDTLS_FILES]
-    flags = [optimise, f"-I{mbedtls / 'include'}", "-DMBEDTLS_CONFIG_FILE=<stddef.h>"]
-    flags += [f"-DMBEDTLS_{choice}" for choice in _MBEDTLS_CHOICES]
     options = dataclasses.replace(choices, extra=(*choices.extra, "LINK", "SESSION", "AEAD_DIRECT"))
-    return firmware.link("cortex-m0", files, _FUNCTIONS, options, flags)
+    return firmware.link("cortex-m0", files, _FUNCTIONS, options, (optimise,))
 
 
 class ModelledNode:
@@ -114,19 +113,35 @@ def run() -> Iterator[Figures]:
     return (measure(name, profile) for name in SETS for profile in ("fast", "small"))
 
 
+def sealed_cycles(name: str, profile: str) -> int:
+    """One ntru_link_send() of a reading."""
+    draw = random.Random(name).randbytes
+    record = records.node(NODE, draw(records.SECRET_SIZE), records.private_key(name, draw))
+    elf = sealed_node.image(firmware.options(name, profile=profile))
+    node = sealed_node.ModelledNode(record, elf, random=draw)
+    return node.send(draw(READING_SIZE))[1].cycles
+
+
 def main() -> int:
-    line = "{:10} {:8}{:>12}{:>12}{:>9}{:>9}{:>8}{:>8}".format
-    print(line("set", "profile", "hello", "welcome", "record", "ack", "stack", "state"))
+    line = "{:10} {:8}{:>12}{:>12}{:>9}{:>9}{:>8}{:>8}{:>10}".format
+    print(line("set", "profile", "hello", "welcome", "record", "ack", "stack", "state", "sealed"))
     failures = []
     for row in run():
+        sealed = sealed_cycles(row.set, row.profile)
         cycles = (cost.cycles for cost in (row.hello, row.welcome, row.record, row.ack))
-        figures = (*cycles, row.stack_bytes, row.state_bytes)
+        figures = (*cycles, row.stack_bytes, row.state_bytes, sealed)
         print(line(row.set, row.profile, *(f"{value:,}" for value in figures)))
-        if row.record.cycles > RECORD_CYCLES:
-            failures.append(f"{row.set} {row.profile}: a record takes {row.record.cycles:,}")
+        held = {"a record": row.record.cycles, "an acknowledgement": row.ack.cycles}
+        if (row.set, row.profile) == (TARGET_SET, "fast"):
+            held |= {"a handshake": row.hello.cycles + row.welcome.cycles, "a sealed send": sealed}
+        failures += [
+            f"{row.set} {row.profile}: {what} takes {value:,} cycles, over {TARGETS[what]:,}"
+            for what, value in held.items()
+            if value > TARGETS[what]
+        ]
     print(
         f"\nModelled Cortex-M0 cycles, with a reading of {READING_SIZE} bytes. Sizes are in bytes."
     )
     for text in failures:
-        print(f"FAILED: {text} cycles, over the target of {RECORD_CYCLES:,}")
+        print(f"FAILED: {text}")
     return 1 if failures else 0

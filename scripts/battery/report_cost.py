@@ -32,7 +32,7 @@ def sealed(cpu: str, name: str, profile: str, payload: int) -> Report:
     sends = [node.send(bytes(payload)) for _ in range(12)]
     return Report(
         min(cost.cycles for _, cost in sends),
-        f"{SOURCES[cpu]}; without ChaCha20-Poly1305",
+        SOURCES[cpu],
         min(len(link.frame(message)) for message, _ in sends),
         lifetime.RESERVATION_BYTES / lifetime.COUNTER_BLOCK,
     )

@@ -11,7 +11,7 @@ from bench import session as model
 from bench.machine import Fault
 from ntru import cbuild, core, link, provision, records, senml, session
 from scripts.demo.readings_file import Reading
-from scripts.env import Unavailable, say
+from scripts.env import say
 
 BOARD = "ntru_stm32f072b_disco"
 SET = provision.DEFAULT_SET
@@ -34,22 +34,6 @@ class _ModelledNode:
         return self._node.machine.cost().cycles
 
 
-class _HostNode:
-    """The same, but it counts no cycles."""
-
-    def __init__(self, record: bytes, key: bytes) -> None:
-        self._node = session.Node(record, key)
-
-    def send(self, reading: bytes | None) -> tuple[bytes, int]:
-        if reading is not None:
-            self._node.readings.append(reading)
-        return self._node.poll()[0], 0
-
-    def receive(self, message: bytes) -> int:
-        self._node.receive(message)
-        return 0
-
-
 class _Link:
     """A node and its gateway with fresh keys, which never leave memory, and a serial line."""
 
@@ -59,12 +43,7 @@ class _Link:
         record = records.node(NODE, secret, gateway_key)
         enrolled = {NODE: session.Enrolment(secret, session.public_key(node_key))}
         self.gateway = session.Gateway([gateway_key], enrolled)
-        self._node: _ModelledNode | _HostNode
-        try:
-            self._node = _ModelledNode(record, node_key)
-        except Unavailable as error:
-            say(f"Counting no cycles, since the model needs the sources of Mbed TLS: {error}")
-            self._node = _HostNode(record, node_key)
+        self._node = _ModelledNode(record, node_key)
 
     def exchange(self, reading: bytes | None) -> tuple[int, int, int]:
         """A message and its answer. Returns the node's cycles, and the bytes out and in."""
@@ -94,7 +73,7 @@ def _run(readings: Sequence[Reading]) -> None:
     def priced(cycles: int, out: int, back: int) -> str:
         computing = f"{cycles:9,} cycles  {1e6 * power.run_joules(cycles):6,.0f} uJ"
         sending = f"{out:,} bytes out, {1e6 * power.send_joules(out):,.0f} uJ; {back:,} in"
-        return f"{computing if cycles else '-':>27}  {sending}"
+        return f"{computing:>27}  {sending}"
 
     print(f"\nDecrypted by the gateway ({SET.upper()}, session mode, on the host):\n")
     print(f"  seq  temperature    humidity  {'on the node':>16}  {'estimate':>9}  on the line")
@@ -102,17 +81,16 @@ def _run(readings: Sequence[Reading]) -> None:
     for sequence, reading in enumerate(readings):
         cycles, out, back = pair.exchange(_encode(reading, sequence, cost))
         line = senml.to_json(*pair.gateway.delivered.pop())
-        if cycles:  # No record can hold its own cost, so the next one tells the gateway.
-            cost = senml.Cost(cycles, round(1e9 * power.run_joules(cycles)), "model")
+        # No record can hold its own cost, so the next one tells the gateway.
+        cost = senml.Cost(cycles, round(1e9 * power.run_joules(cycles)), "model")
         got = {record["n"]: record.get("v") for record in json.loads(line, parse_float=Decimal)}
         print(
             f"  {got['seq']:3}  {got['temperature']:7.2f} Cel  {got['humidity']:6.2f} %RH"
             f"  {priced(cycles, out, back)}"
         )
     print(f"\nThe gateway's last line of SenML:\n  {line}\n")
-    if cost:
-        print("Cycles are from the model of a Cortex-M0 with no wait states, which ran the node.")
-        print("A row has a message and its answer, but not the flash, SenML, framing or UART.")
+    print("Cycles are from the model of a Cortex-M0 with no wait states, which ran the node.")
+    print("A row has a message and its answer, but not the flash, SenML, framing or UART.")
     print(f"Energy is an estimate: {power.describe()}.")
 
 

@@ -60,14 +60,14 @@ ARM = ("gcc-arm-none-eabi", "libnewlib-arm-none-eabi")
 AVR = ("gcc-avr", "avr-libc", "libsimavr-dev", "libelf-dev")
 VERILATOR = ("verilator", "g++", "make")
 ARM_CLANG = ("clang-19", "lld-19")
-FUZZ = ("clang", "libclang-rt-dev", "libcmocka-dev")
+FUZZ = ("clang", "libclang-rt-dev", "libcmocka-dev", "libmbedtls-dev")
 TEST_TOOLS = ("chromium", "doxygen", "git", "libcmocka-dev", "mosquitto", "valgrind")
 
 GROUPS = {
-    "host": ("gcc", "libc6-dev", "libmbedtls-dev"),
+    "host": ("gcc", "libc6-dev"),
     "model": ARM,
     "test": (*TEST_TOOLS, *ARM_CLANG, *AVR, *VERILATOR, *FUZZ),
-    "lint": ("clang-format", "clang-tidy", "libsimavr-dev", "shellcheck"),
+    "lint": ("clang-format", "clang-tidy", "libmbedtls-dev", "libsimavr-dev", "shellcheck"),
     "zephyr": ("ccache", "cmake", "device-tree-compiler", "gcc", "gperf", "make", "ninja-build"),
 }
 

@@ -3,11 +3,17 @@
 from ntru import cbuild
 from tests.support.host import Build
 
+FILES = tuple(
+    file
+    for pattern in ("aead_*.c", "chacha20*.[cS]", "poly1305*.[cS]")
+    for file in sorted((cbuild.CORE / "symmetric").rglob(pattern))
+)
+
 BUILDS = {
     back_end: Build(
         cbuild.Options(extra=(f"AEAD_{back_end}",)),
         folders=("base",),
-        files=(cbuild.CORE / "symmetric" / f"aead_{back_end}.c",),
+        files=FILES,
         libraries=("-lmbedcrypto",),
     )
     for back_end in ("direct", "psa")

@@ -2,6 +2,8 @@
 
 #include "unit.h"
 
+#include <mbedtls/chachapoly.h>
+
 #include "symmetric/aead.h"
 
 #define TEXT     "21.5 degrees at the north gate"
@@ -81,12 +83,42 @@ TEST(every_length_comes_back_and_touches_nothing_else)
 	}
 }
 
+TEST(random_inputs_give_what_mbed_tls_gives)
+{
+	struct prng prng = {2};
+	mbedtls_chachapoly_context peer;
+
+	for (size_t run = 0; run < 3000; run++) {
+		const size_t len = run % 301;
+		const size_t extra_len = run % 53;
+		struct sample in;
+		uint8_t extra[52];
+		uint8_t text[300];
+		uint8_t ours[sizeof(text) + NTRU_AEAD_TAG_SIZE];
+		uint8_t theirs[sizeof(ours)];
+
+		prng_fill(&prng, (uint8_t *)&in, sizeof(in));
+		prng_fill(&prng, extra, extra_len);
+		prng_fill(&prng, text, len);
+		mbedtls_chachapoly_init(&peer);
+		assert_int_equal(mbedtls_chachapoly_setkey(&peer, in.key), 0);
+		assert_int_equal(mbedtls_chachapoly_encrypt_and_tag(&peer, len, in.nonce, extra,
+								    extra_len, text, theirs,
+								    theirs + len),
+				 0);
+		assert_int_equal(
+			ntru_aead_encrypt(in.key, in.nonce, extra, extra_len, text, len, ours), 0);
+		assert_memory_equal(ours, theirs, len + NTRU_AEAD_TAG_SIZE);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_known_answer),
 		cmocka_unit_test(any_flipped_bit_gives_an_error_and_zeros),
 		cmocka_unit_test(every_length_comes_back_and_touches_nothing_else),
+		cmocka_unit_test(random_inputs_give_what_mbed_tls_gives),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

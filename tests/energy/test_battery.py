@@ -7,11 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 from bench import measure, power_model
-from bench.peers import crates
 from bench.power_model import BadPowerModel
 from scripts.battery import command as battery
 from scripts.battery.lifetime import Node, Report
-from scripts.env import Unavailable
 
 MODEL = """\
 /* run-microamp = <9>; { */
@@ -171,10 +169,6 @@ def test_a_session_pays_for_its_answers_and_handshakes(saved, per_day, handshake
 
 
 def test_a_session_outlasts_sealed_mode(run):
-    try:
-        crates.require(crates.MBEDTLS)
-    except Unavailable as error:
-        pytest.skip(str(error))
     output = run("--mode", "session", "--idle-ua", 5)[1]
     days = r"an estimated ([\d,.]+) days"
     assert figure(days, output) > 2 * figure(days, run("--mode", "sealed", "--idle-ua", 5)[1])

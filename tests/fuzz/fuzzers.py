@@ -53,7 +53,7 @@ FUZZERS = {
         Fuzzer(
             "ciphertexts",
             ("ciphertexts/*.c",),
-            r"sves/(..crypt|message|blind)|kem/kem|sntrup/(kem|encode)|link/seal",
+            r"sves/(..crypt|message|blind)|kem/kem|sntrup/(kem|encode)|link/seal|symmetric/(aead|chacha|poly)",
             4096,
             300,
         ),

@@ -6,7 +6,6 @@ import pytest
 from bench import firmware, sealed_node
 from bench import session as model
 from ntru import cbuild, link, records, session
-from scripts.env import Unavailable
 from tests.link.keys import Key, stream
 
 
@@ -46,17 +45,14 @@ def test_a_send_leaves_nothing_of_its_secrets_on_the_stack(symbols, profile, opt
         (("ASM",), "small", "-Os"),  # the sample's, whose scrubbing is the shallowest
         pytest.param((), "fast", "-Os", marks=pytest.mark.full),
         pytest.param((), "small", "-Os", marks=pytest.mark.full),
-        pytest.param(("ASM",), "fast", "-O2", marks=pytest.mark.full),  # Poly1305 goes deepest
+        pytest.param(("ASM",), "fast", "-O2", marks=pytest.mark.full),
     ],
 )
 def test_a_session_matches_the_host_and_leaves_no_secret_on_the_stack(symbols, profile, optimise):
     key, node_key = (Key.generate("ees587ep1", stream(label)) for label in "gn")
     choices = (*symbols, "SECRET_ADDRESSES")
     options = cbuild.Options(("ees587ep1",), profile=profile, extra=choices)
-    try:
-        image = model.image(options, optimise)
-    except Unavailable as error:
-        pytest.skip(f"needs the sources of Mbed TLS: {error}")
+    image = model.image(options, optimise)
     stacks = set()
     for label in "abc":
         secret, left = stream(label)(32), []

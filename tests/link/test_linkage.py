@@ -26,10 +26,7 @@ def test_one_half(operation, half):
     library = cbuild.build("half.so", files, options, FLAGS, ("-nostdlib",))
     assert symbols(library, "--defined-only") & (SENDING | RECEIVING) == half
 
-    needed = symbols(library, "--undefined-only")
-    others = {name for name in needed if not name.startswith("mbedtls_chachapoly_")}
-    assert others < needed
-    assert others <= ALLOWED
+    assert symbols(library, "--undefined-only") <= ALLOWED
 
 
 @pytest.mark.full
@@ -39,5 +36,4 @@ def test_a_gateway_with_sessions_needs_no_key_generation():
     files = cbuild.sources(core.LINK_FOLDERS)
     library = cbuild.build("half.so", files, options, FLAGS, ("-nostdlib",))
     assert "ntru_session_gateway_receive" in symbols(library, "--defined-only")
-    needed = symbols(library, "--undefined-only")
-    assert {name for name in needed if not name.startswith("mbedtls_chachapoly_")} <= ALLOWED
+    assert symbols(library, "--undefined-only") <= ALLOWED

@@ -195,4 +195,15 @@ def keys():
     yield Proof("private_key", files, both, fault, replace=contracts)
 
 
-PROOFS = {proof.name: proof for group in (link, unpacking, keys) for proof in group()}
+def aead():
+    options = cbuild.Options(("ees443ep1",), extra=("AEAD_DIRECT",))
+    fault = Fault("symmetric/poly1305.c", "(top & LIMB_MASK) + carry", "top + carry", "bound")
+    yield Proof("poly1305", ("poly1305.c",), options, fault)
+    fault = Fault(
+        "symmetric/aead_direct.c", "len, NTRU_AEAD_TAG_SIZE)", "len, 15)", "only the right tag"
+    )
+    loops = {"add_bytes.0": 65, "add_stream.0": 3, "absorb_padded.0": 5, "absorb_padded.1": 16}
+    yield Proof("aead", ("aead.c",), options, fault, unwind=loops)
+
+
+PROOFS = {proof.name: proof for group in (link, unpacking, keys, aead) for proof in group()}

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.full
 QUICK = ("window", "record", "frame", "tag", "request", "fragment", "public_key", "private_key")
 
 
-@pytest.mark.parametrize("name", [*QUICK, "unpack/ees401ep1", "unpack_values/m0"])
+@pytest.mark.parametrize("name", [*QUICK, "poly1305", "unpack/ees401ep1", "unpack_values/m0"])
 def test_it_holds_and_can_fail(name):
     try:
         cbmc.require()

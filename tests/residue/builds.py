@@ -12,11 +12,7 @@ FILES = tuple(
 FRAMES = tuple(f"__asan_stack_malloc_{size}" for size in range(11))
 #: And faults.c between it and these.
 FAULTS = {
-    "direct": (
-        "ntru_hash_final",
-        "mbedtls_chachapoly_encrypt_and_tag",
-        "mbedtls_chachapoly_finish",
-    ),
+    "direct": ("ntru_hash_final",),
     "psa": ("psa_hash_finish", "psa_aead_encrypt", "psa_aead_decrypt"),
 }
 

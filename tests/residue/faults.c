@@ -4,7 +4,6 @@
 
 #include <errno.h>
 
-#include <mbedtls/chachapoly.h>
 #include <psa/crypto.h>
 
 #include <ntru/engine.h>
@@ -81,11 +80,5 @@ WRAP(psa_hash_finish, PSA_ERROR_HARDWARE_FAILURE,
 #else
 
 WRAP(ntru_hash_final, -EIO, (struct ntru_hash * hash, uint8_t *digest), hash, digest)
-WRAP(mbedtls_chachapoly_encrypt_and_tag, MBEDTLS_ERR_CHACHAPOLY_BAD_STATE,
-     (mbedtls_chachapoly_context * cipher, size_t len, const uint8_t nonce[12],
-      const uint8_t *extra, size_t extra_len, const uint8_t *in, uint8_t *out, uint8_t tag[16]),
-     cipher, len, nonce, extra, extra_len, in, out, tag)
-WRAP(mbedtls_chachapoly_finish, MBEDTLS_ERR_CHACHAPOLY_BAD_STATE,
-     (mbedtls_chachapoly_context * cipher, uint8_t tag[16]), cipher, tag)
 
 #endif

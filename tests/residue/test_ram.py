@@ -12,8 +12,8 @@ import pytest
 
 from bench.machine import BUFFERS, RAM
 from ntru import cbuild, core
-from tests.timing import mbedtls
 from tests.timing.images import Image
+from tests.timing.linked import link
 from tests.timing.probe import Hooked
 
 HERE = Path(__file__).parent
@@ -91,7 +91,7 @@ def secret_places(one, other, known):
 )
 def test_no_step_leaves_a_secret_in_ram(image):
     files = [*FILES, *cbuild.sources(core.LINK_FOLDERS)]
-    check(mbedtls.link(image, files, FUNCTIONS, image.core == "cortex-m0", ("SESSION",)), image)
+    check(link(image, files, FUNCTIONS, ("SESSION",)), image)
 
 
 def check(elf, image):

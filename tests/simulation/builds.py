@@ -11,7 +11,7 @@ OPTIONS = cbuild.Options(extra=("LINK", "SESSION", "AEAD_DIRECT"), sets=("ees443
 
 def build(*files):
     """The tests of the channel and of the queue use this too, and so share its objects."""
-    return Build(OPTIONS, folders=core.LINK_FOLDERS, files=files, libraries=("-lmbedcrypto",))
+    return Build(OPTIONS, folders=core.LINK_FOLDERS, files=files)
 
 
 BUILDS = {

@@ -58,10 +58,12 @@ CHECKS = (
     (
         "tag/aead",
         "symmetric/aead_direct.c",
-        "\tntru_wipe(plaintext, len);",
-        "if (status == MBEDTLS_ERR_CHACHAPOLY_AUTH_FAILED) { return 0; }",
+        "len, NTRU_AEAD_TAG_SIZE)",
+        "len, NTRU_AEAD_TAG_SIZE - 1)",
         ("tests/aead",),
     ),
+    ("poly1305/clamp", "symmetric/poly1305.c", "r[i + 1] &= 0xfc;", "", ("tests/aead",)),
+    ("poly1305/reduce", "symmetric/poly1305.c", "5 * ct_opaque(bits)", "0", ("tests/aead",)),
     (
         "tag/aead-psa",
         "symmetric/aead_psa.c",

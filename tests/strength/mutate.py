@@ -90,7 +90,7 @@ def main():
         return 0
 
     env, tally, sound = dict(os.environ), Tally(), set()
-    with suppress(Unavailable):  # The tests have another source of Mbed TLS.
+    with suppress(Unavailable):  # Only some tests need Zephyr.
         env = dict(zephyr.require(emulator=False).env)
     env["PYTHONPATH"] = f"{COPY}:{COPY / 'tools'}"
     with cache.exclusive(COPY.with_suffix(".lock"), "running mutants"):

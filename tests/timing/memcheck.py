@@ -35,7 +35,7 @@ def findings(options, sets, compiler="gcc", flags="-O2"):
     files = [HERE / "tainted.c", HERE / "ends.c", *cbuild.sources(core.LINK_FOLDERS)]
     # Valgrind before 3.20 cannot read Clang's DWARF 5.
     flags = (*flags.split(), "-gdwarf-4", "-DNTRU_CHECK_VALGRIND")
-    libraries = ("-lmbedcrypto",)
+    libraries = ("-lmbedcrypto",) * (options.hash == "psa")
     program = cbuild.build("tainted", files, options, flags, libraries, compiler)
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "report.xml"

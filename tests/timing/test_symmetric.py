@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""On Cortex-M: HMAC, HKDF and Mbed TLS's AEAD, and seal and the link, which are made of them."""
+"""On Cortex-M: HMAC, HKDF and the AEAD, and seal and the link, which are made of them."""
 
 import functools
 import hmac
@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.ciphers import Cipher, algorithms
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
@@ -18,7 +17,7 @@ from tests.timing import cases, images, instructions
 from tests.timing.cases import gives, refuses
 from tests.timing.compare import Leak, Subject
 from tests.timing.images import QUICK
-from tests.timing.mbedtls import link
+from tests.timing.linked import link
 
 HERE = Path(__file__).parent
 SET = "ees443ep1"
@@ -29,7 +28,7 @@ FUNCTIONS = (*AEAD, "ntru_seal", "ntru_open", "ends_hmac", "ends_hkdf", "ends_se
 @functools.cache
 def elf(image):
     files = [api.HARNESS, HERE / "ends.c", *cbuild.sources(core.LINK_FOLDERS)]
-    return link(image, files, (*api.FUNCTIONS, *FUNCTIONS), narrow=image.core == "cortex-m0")
+    return link(image, files, (*api.FUNCTIONS, *FUNCTIONS))
 
 
 #: The C hash goes deeper into the stack, and most so on the M0.
@@ -97,23 +96,8 @@ def aead(function, key, data, header=HEADER):
     return "plain", function, key, NONCE, header, len(header), data, SIZE
 
 
-def key_that_carries():
-    """One that makes a word of Poly1305's r large in both halves. Few keys cause a carry."""
-    source = random.Random(0)
-    while True:
-        key = source.randbytes(32)
-        r = Cipher(algorithms.ChaCha20(key, bytes(4) + NONCE), None).encryptor().update(bytes(4))
-        if r[1] == 0xFF and r[3] & 0x0F == 0x0F:
-            return key
-
-
-@functools.cache
-def aead_secrets():
-    return secrets(SIZE) | {"a key that carries": (key_that_carries(), bytes(SIZE))}
-
-
 def aead_cases():
-    for label, (key, data) in aead_secrets().items():
+    for label, (key, data) in secrets(SIZE).items():
         yield label, key, data, ChaCha20Poly1305(key).encrypt(NONCE, data, HEADER)
 
 
@@ -144,11 +128,21 @@ def test_aead_decryption(primitives):
     primitives.check(bad, stacks=False)
 
 
-def test_the_check_catches_poly1305_with_libgccs_long_multiplication():
-    files = [cbuild.CORE / "symmetric" / "aead_direct.c", *cbuild.sources(["base"])]
-    wide = link(images.Image("cortex-m0", "-Os"), files, AEAD, narrow=False)
+def test_the_check_catches_poly1305_with_libgccs_long_multiplication(tmp_path):
+    source, planted = cbuild.CORE / "symmetric" / "poly1305.c", tmp_path / "poly1305.c"
+    long = "ct_opaque(0) * (uint32_t)((uint64_t)(x[0] * 0x9e3779b9) * ~x[1] >> 32)"
+    planted.write_text(source.read_text().replace("*out = ", f"*out = {long} + "))
+    files = [planted if file == source else file for file in cbuild.sources(["base", "symmetric"])]
+    wide = link(images.Image("cortex-m0", "-Os", path="c"), files, AEAD)
     with pytest.raises(Leak, match=r"diverge in (__aeabi_lmul|__muldi3): a branch"):
         Subject(wide, "cortex-m0").check(aead_encryptions(), stacks=False)
+
+
+def test_the_aead_has_no_long_multiplication():
+    """It would end early on a Cortex-M3, which no trace shows."""
+    image = images.Image("cortex-m4", "-O2")
+    aead_alone = link(image, cbuild.sources(["base", "symmetric"]), AEAD)
+    assert not instructions.users(aead_alone, instructions.LONG_MULTIPLICATION)
 
 
 def test_nothing_divides(image):

@@ -13,7 +13,7 @@ import pytest
 from bench import api, firmware, model
 from ntru import cbuild, core
 from tests.residue import test_ram as tour
-from tests.timing import cases, instructions, mbedtls, sntrup_cases
+from tests.timing import cases, instructions, linked, sntrup_cases
 from tests.timing import test_symmetric as symmetric
 from tests.timing.compare import Subject
 from tests.timing.images import Image
@@ -53,7 +53,7 @@ def elf(image):
     files = [api.HARNESS, symmetric.HERE / "ends.c", *tour.FILES]
     files += cbuild.sources(core.LINK_FOLDERS)
     functions = (*api.FUNCTIONS, *symmetric.FUNCTIONS, *tour.FUNCTIONS)
-    return mbedtls.link(image, files, functions, image.core == "cortex-m0", ("SESSION",))
+    return linked.link(image, files, functions, ("SESSION",))
 
 
 @pytest.fixture(scope="module")

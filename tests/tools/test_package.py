@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 import time
 import urllib.request
@@ -85,11 +84,8 @@ def test_from_a_wheel(tmp_path):
     program = install(tmp_path, wheel)
     does_its_job(program, tmp_path)
 
-    # On a machine without Mbed TLS, the library that the core asks for is not there.
     (core,) = tmp_path.glob("venv/lib/*/site-packages/ntru/libntru.so")
-    core.write_bytes(core.read_bytes().replace(b"libmbedcrypto.so", b"libmbedabsent.so"))
-    done = subprocess.run([program, "sets"], env=BARE, capture_output=True, text=True)
-    assert done.returncode == 1 and re.fullmatch("error: .*Install Mbed TLS.*\n", done.stderr)
+    assert b"libmbedcrypto" not in core.read_bytes()
 
 
 @pytest.mark.full
@@ -113,10 +109,9 @@ def test_a_source_archive_has_all_that_the_wheel_needs(tmp_path):
     assert built.ok and "Building wheel from sdist" in built.output, built.output
 
 
-@pytest.mark.parametrize("lacking", ["libmbedtls-dev", "gcc"])
+@pytest.mark.parametrize("lacking", ["libc6-dev", "gcc"])
 def test_the_build_names_what_it_lacks(tmp_path, lacking):
-    (tmp_path / "mbedtls").mkdir()
-    (tmp_path / "mbedtls/chachapoly.h").write_text("#include <not_installed.h>\n")
+    (tmp_path / "stdio.h").write_text("#include <not_installed.h>\n")
     machine = BARE if lacking == "gcc" else {"CPATH": str(tmp_path)}
     command = [sys.executable, "setup.py", "--quiet", "build_ext"]
     result = process.run(command, TIMEOUT, CLEAN | machine, ROOT, capture=True)

@@ -79,8 +79,7 @@ def library() -> ctypes.CDLL:
     try:
         core = ctypes.CDLL(str(carried if carried.exists() else recipe.build()))
     except OSError as error:
-        advice = "Install Mbed TLS (Debian: libmbedtls-dev), or build the package on this machine"
-        raise cbuild.BuildError(f"{error}. {advice}" if "mbed" in str(error) else error) from None
+        raise cbuild.BuildError(error) from None
     for name, (result, *arguments) in _PROTOTYPES.items():
         function = getattr(core, name)
         function.restype, function.argtypes = result, arguments

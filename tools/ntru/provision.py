@@ -174,7 +174,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except ValueError as error:
         problem = str(error)
     except cbuild.BuildError as error:
-        problem = f"cannot build the core, which needs a C compiler and Mbed TLS:\n{error}"
+        problem = f"cannot build the core, which needs a C compiler:\n{error}"
     else:
         _report(paths)
         return 0

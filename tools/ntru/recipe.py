@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ntru import cbuild
 
-#: What a build needs for <ntru/link.h> and <ntru/seal.h>, with -lmbedcrypto.
+#: What a build needs for <ntru/link.h> and <ntru/seal.h>.
 LINK_FOLDERS = (*cbuild.KEM_FOLDERS, "link")
 LINK_SYMBOLS = ("LINK", "SEAL", "AEAD_DIRECT")
 
@@ -17,7 +17,6 @@ NAME = "libntru.so"
 
 _NEEDS = {
     "stdio.h": "a C compiler, as `cc`, with the C library's headers (Debian: gcc libc6-dev)",
-    "mbedtls/chachapoly.h": "the headers and library of Mbed TLS 2 or 3 (Debian: libmbedtls-dev)",
 }
 
 
@@ -50,7 +49,7 @@ def build() -> Path:
     own = sorted(Path(__file__).parent.rglob("*.c"))
     options = cbuild.Options(cbuild.ALL_SETS, extra=(*LINK_SYMBOLS, "SESSION"))
     # -Bsymbolic: calls within the library are direct, and no other library's names can take them.
-    link_flags = ("-lmbedcrypto", "-Wl,--no-undefined", "-Wl,-Bsymbolic")
+    link_flags = ("-Wl,--no-undefined", "-Wl,-Bsymbolic")
     try:
         everything = [*own, *files, *cbuild.sources(LINK_FOLDERS)]
         return cbuild.build(NAME, everything, options, (*SHARED, *flags), link_flags)

@@ -10,9 +10,9 @@ if(CONFIG_NTRU_NEEDS_AEAD)
   file(GLOB link_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
   zephyr_library_sources(${link_sources})
 
-  # Poly1305 multiplies secrets. These cores have no long multiply, and libgcc's branches on its
-  # operands; the Cortex-M3 has one that finishes early.
-  if(CONFIG_ARMV6_M_ARMV8_M_BASELINE OR CONFIG_CPU_CORTEX_M3)
+  # Mbed TLS's Poly1305 makes long products of secrets. These cores have no long multiply, and
+  # libgcc's branches on its operands; the Cortex-M3 has one that finishes early.
+  if(CONFIG_NTRU_AEAD_PSA AND (CONFIG_ARMV6_M_ARMV8_M_BASELINE OR CONFIG_CPU_CORTEX_M3))
     zephyr_compile_definitions(MBEDTLS_NO_64BIT_MULTIPLICATION)
   endif()
 elseif(CONFIG_NTRU_RANDOM_SEED)

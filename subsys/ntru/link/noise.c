@@ -8,6 +8,8 @@
 #include <string.h>
 
 #include "base/wipe.h"
+#include "sves/public_key.h"
+#include "sves/secret.h"
 #include "symmetric/hmac.h"
 
 #define MESSAGES_MAX 2
@@ -21,7 +23,10 @@ enum token {
 	PSK,
 };
 
-/* In every pattern the initiator knows the responder's static key beforehand, and has a psk. */
+/*
+ * In every pattern the initiator knows the responder's static key beforehand, and has a psk. And
+ * skem is always followed by e or psk, which replace k before anything has used it.
+ */
 struct ntru_noise_pattern {
 	const char *name;
 	bool mutual; /* the responder knows the initiator's too */
@@ -64,14 +69,22 @@ static NTRU_NOINLINE int initialize_symmetric(struct ntru_noise *noise, const st
 	return err;
 }
 
-static NTRU_NOINLINE int mix_hash(struct ntru_noise *noise, const uint8_t *data, size_t len)
+/* MixHash() of `head` and `data` in a row. */
+static NTRU_NOINLINE int mix_parts(struct ntru_noise *noise, const uint8_t *data, size_t len,
+				   const uint8_t *head, size_t head_len)
 {
 	struct ntru_hash hash;
 
 	ntru_hash_init(&hash, &ntru_sha256);
 	ntru_hash_update(&hash, noise->hash, NTRU_SHA256_SIZE);
+	ntru_hash_update(&hash, head, head_len);
 	ntru_hash_update(&hash, data, len);
 	return ntru_hash_final(&hash, noise->hash);
+}
+
+NTRU_INLINE int mix_hash(struct ntru_noise *noise, const uint8_t *data, size_t len)
+{
+	return mix_parts(noise, data, len, data, 0);
 }
 
 static NTRU_NOINLINE int mix_key(struct ntru_noise *noise, const uint8_t *data, size_t len)
@@ -88,18 +101,21 @@ static NTRU_NOINLINE int mix_key(struct ntru_noise *noise, const uint8_t *data, 
 	return err;
 }
 
-static NTRU_NOINLINE int mix_key_and_hash(struct ntru_noise *noise,
+/* The k of an skem is never used, so it is not derived. */
+static NTRU_NOINLINE int mix_key_and_hash(struct ntru_noise *noise, enum token token,
 					  const uint8_t secret[NTRU_SECRET_SIZE])
 {
 	uint8_t outputs[3][NTRU_SHA256_SIZE];
 	int err = ntru_hkdf(noise->chaining_key, secret, NTRU_SECRET_SIZE, "", 0,
-			    (uint8_t *)outputs, sizeof(outputs));
+			    (uint8_t *)outputs, (token == SKEM ? 2 : 3) * sizeof(outputs[0]));
 
-	if (err == 0) {
-		memcpy(noise->chaining_key, outputs[0], NTRU_SHA256_SIZE);
+	if (err == 0 && token != SKEM) {
 		memcpy(noise->key, outputs[2], NTRU_AEAD_KEY_SIZE);
 		noise->nonce = 0;
 		noise->has_key = true;
+	}
+	if (err == 0) {
+		memcpy(noise->chaining_key, outputs[0], NTRU_SHA256_SIZE);
 		err = mix_hash(noise, outputs[1], NTRU_SHA256_SIZE);
 	}
 	ntru_wipe(outputs, sizeof(outputs));
@@ -124,26 +140,25 @@ static size_t ciphertext_size(const struct ntru_public_key *key)
 	return ntru_set_info(key->set)->ciphertext_size;
 }
 
-/* The key as a blob, which it may not have come as, in the idle workspace. Returns its length. */
-static int export(const struct ntru_ctx *ctx, const struct ntru_public_key *key)
-{
-	_Static_assert(sizeof(*ctx->workspace) >= NTRU_PUBLIC_KEY_SIZE_MAX, "it holds a blob");
-
-	return ntru_public_key_export(key, NTRU_FORMAT_BLOB, (uint8_t *)ctx->workspace,
-				      NTRU_PUBLIC_KEY_SIZE_MAX);
-}
-
 static const struct ntru_public_key *static_key(const struct ntru_noise *noise, bool of_initiator)
 {
 	return noise->initiator == of_initiator ? &noise->local_static->public_key
 						: noise->remote_static;
 }
 
+/* The key as a blob, which it may not have come as. The idle workspace takes the blob's header. */
 static int mix_static(struct ntru_noise *noise, const struct ntru_ctx *ctx, bool of_initiator)
 {
-	int len = export(ctx, static_key(noise, of_initiator));
+	const struct ntru_public_key *key = static_key(noise, of_initiator);
+	uint8_t *header = (uint8_t *)ctx->workspace;
 
-	return len < 0 ? len : mix_hash(noise, (const uint8_t *)ctx->workspace, (size_t)len);
+	if (key->set == NULL) {
+		return -EINVAL;
+	}
+	ntru_sves_header_write(header, SVES_TAG_PUBLIC, key->set);
+	return mix_parts(noise, key->element,
+			 ntru_set_info(key->set)->public_key_size - (size_t)SVES_HEADER_SIZE,
+			 header, SVES_HEADER_SIZE);
 }
 
 int ntru_noise_start(struct ntru_noise *noise, const struct ntru_ctx *ctx, const uint8_t *prologue,
@@ -175,7 +190,7 @@ static int mix_secret(struct ntru_noise *noise, enum token token,
 		      const uint8_t secret[NTRU_SECRET_SIZE])
 {
 	return SESSIONS && token == EKEM ? mix_key(noise, secret, NTRU_SECRET_SIZE)
-					 : mix_key_and_hash(noise, secret);
+					 : mix_key_and_hash(noise, token, secret);
 }
 
 /* The ciphertext of skem goes through EncryptAndHash(), which is MixHash() while there is no key.
@@ -195,9 +210,13 @@ static int encrypt(struct ntru_noise *noise, const uint8_t *in, size_t len, uint
 	return ntru_aead_encrypt(noise->key, nonce, noise->hash, NTRU_SHA256_SIZE, in, len, out);
 }
 
+/* By way of the idle workspace, since the key may lie in the message. */
 static int write_e(struct ntru_noise *noise, const struct ntru_ctx *ctx, uint8_t *message)
 {
-	int len = export(ctx, &noise->ephemeral->public_key);
+	_Static_assert(sizeof(*ctx->workspace) >= NTRU_PUBLIC_KEY_SIZE_MAX, "it holds a blob");
+
+	int len = ntru_public_key_export(&noise->ephemeral->public_key, NTRU_FORMAT_BLOB,
+					 (uint8_t *)ctx->workspace, NTRU_PUBLIC_KEY_SIZE_MAX);
 
 	if (len < 0) {
 		return len;
@@ -234,7 +253,7 @@ int ntru_noise_write(struct ntru_noise *noise, const struct ntru_ctx *ctx, const
 {
 	for (const uint8_t *token = noise->pattern->tokens[noise->message++]; *token != END;
 	     token++) {
-		int len = *token == PSK             ? mix_key_and_hash(noise, noise->psk)
+		int len = *token == PSK             ? mix_key_and_hash(noise, PSK, noise->psk)
 			  : SESSIONS && *token == E ? write_e(noise, ctx, message)
 						    : write_kem(noise, ctx, *token, message);
 
@@ -315,7 +334,7 @@ int ntru_noise_read(struct ntru_noise *noise, const struct ntru_ctx *ctx, const 
 
 	for (const uint8_t *token = noise->pattern->tokens[noise->message++]; *token != END;
 	     token++) {
-		int len = *token == PSK             ? mix_key_and_hash(noise, noise->psk)
+		int len = *token == PSK             ? mix_key_and_hash(noise, PSK, noise->psk)
 			  : SESSIONS && *token == E ? read_e(noise, message + at)
 						    : read_kem(noise, ctx, *token, message, at);
 

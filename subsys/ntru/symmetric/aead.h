@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * ChaCha20-Poly1305 (RFC 8439), from Mbed TLS: aead_direct.c calls it directly, and aead_psa.c
- * through PSA. Functions return 0, or -EIO if the back end fails. After any failure the output is
- * zero. `len` is always that of the plaintext; a ciphertext has the tag after it. Input and output
- * may be the very same memory.
+ * ChaCha20-Poly1305 (RFC 8439): aead_direct.c is the built-in one, and aead_psa.c calls PSA.
+ * Functions return 0, or -EIO if the back end fails. After any failure the output is zero. `len` is
+ * always that of the plaintext, and is below 2^37; a ciphertext has the tag after it. Input and
+ * output may be the very same memory.
  */
 
 #ifndef NTRU_SYMMETRIC_AEAD_H_

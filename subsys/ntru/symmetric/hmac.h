@@ -9,7 +9,7 @@
 
 struct ntru_hmac {
 	struct ntru_hash hash;
-	uint8_t key[NTRU_SHA256_SIZE];
+	uint32_t outer[NTRU_SHA256_SIZE / 4]; /* what the outer hash starts from */
 };
 
 /* Keys are always 32 bytes. Every init needs a final, which wipes the state. */

@@ -9,6 +9,9 @@
 
 extern const uint32_t ntru_sha256_constants[64];
 
+/* Reads `len` bytes, a multiple of 4 that is not zero, as big-endian words. */
+void ntru_hash_load(ntru_word *out, const uint8_t *in, size_t len);
+
 void ntru_sha1_compress(ntru_word *state, ntru_word *block);
 void ntru_sha256_compress(ntru_word *state, ntru_word *block);
 

@@ -44,7 +44,6 @@ static int own_random(void *user, uint8_t *out, size_t len)
 
 static void *prepare(void)
 {
-	zassert_ok(k_mem_domain_add_partition(&k_mem_domain_default, &k_mbedtls_partition));
 	ctx = ntru_ctx_for(&workspace);
 	if (IS_ENABLED(CONFIG_NTRU_RANDOM_SEED)) {
 		ctx.random = own_random;
