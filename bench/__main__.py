@@ -30,7 +30,7 @@ OTHERS = {
 
 LEGEND = """
 Cortex-M0 cycles are modelled, with no wait states. Cortex-M4 cycles are an approximation.
-The AVR's are simavr's. The host's are ticks of its time-stamp counter.
+RV32's are instructions. The AVR's are simavr's. The host's are ticks of its time-stamp counter.
 Energy is an estimate. Sizes are in bytes."""
 
 
@@ -61,8 +61,8 @@ def _parse(words: Sequence[str] | None) -> argparse.Namespace:
         parser.error("--session takes no other option")
     if arguments.set and arguments.render:
         parser.error("--render measures nothing, so it takes no --set")
-    if arguments.check and not set(arguments.set or ()) <= set(targets.CHECKED):
-        parser.error(f"--check knows only {', '.join(targets.CHECKED)}")
+    if arguments.check and not set(arguments.set or ()) <= set(targets.NAMES):
+        parser.error(f"--check knows only {', '.join(targets.NAMES)}")
     if (file := arguments.json) and (
         file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK)
     ):
@@ -106,14 +106,18 @@ def _run(arguments: argparse.Namespace) -> int:
         if (words := getattr(arguments, name)) is not None:
             return int(importlib.import_module(f"bench.{name}").main(words))
     names = tuple(
-        dict.fromkeys(arguments.set or (targets.CHECKED if arguments.check else suite.NAMES))
+        dict.fromkeys(arguments.set or (targets.NAMES if arguments.check else suite.NAMES))
     )
     needs_baseline = arguments.check or arguments.render or (arguments.update and arguments.set)
     baseline = rows.load(BASELINE) if needs_baseline else []
     unavailable: list[str] = []
     # A timed figure depends on the machine, so only a run by hand judges the host's target.
     timed = arguments.update or not arguments.check
-    measured = baseline if arguments.render else list(suite.run(names, unavailable, timed))
+    measured = (
+        baseline
+        if arguments.render
+        else list(suite.run(names, unavailable, timed, arguments.check))
+    )
     if arguments.json:
         publish.write(arguments.json, rows.dumps(measured).encode())
     if not arguments.render:

@@ -10,8 +10,8 @@ MEMORY
 
 SECTIONS
 {
-	.text : { *(.text .text.* .rodata .rodata.*) } > FLASH
-	.data : { *(.data .data.*) } > RAM
-	.bss : { *(.bss .bss.* COMMON) } > RAM
-	/DISCARD/ : { *(.ARM.exidx*) }
+	.text : { *(.text .text.* .rodata .rodata.* .srodata .srodata.*) } > FLASH
+	.data : { *(.data .data.* .sdata .sdata.*) } > RAM
+	.bss : { *(.bss .bss.* .sbss .sbss.* COMMON) } > RAM
+	/DISCARD/ : { *(.ARM.exidx* .eh_frame) }
 }

@@ -10,16 +10,19 @@ from pathlib import Path
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
-from bench import api
+from bench import api, model
 from ntru import cbuild
+from scripts.env import debian
 
 #: What Kconfig turns on by itself on a Cortex-M0 or M4.
 CORTEX_M = ("ASM", "SECRET_ADDRESSES")
 
 GCC = "arm-none-eabi-gcc"
+RISCV_GCC = "riscv64-unknown-elf-gcc"
 CLANG = "clang-19"
 
 LAYOUT = Path(__file__).with_name("firmware.ld")
+BARE = Path(__file__).with_name("bare")
 
 
 def options(*sets: str, profile: str = "fast", variant: str = "constant-time") -> cbuild.Options:
@@ -34,6 +37,18 @@ def _gcc_library(core: str, name: str) -> Path:
     return Path(subprocess.check_output(command, text=True).strip()).resolve()
 
 
+def _link_rv32(
+    files: Sequence[Path], functions: Iterable[str], choices: cbuild.Options, flags: Sequence[str]
+) -> Path:
+    debian.require("gcc-riscv64-unknown-elf")
+    compile_flags = ["-march=rv32imc", "-mabi=ilp32", "-ffreestanding", f"-I{BARE}"]
+    compile_flags += ["-ffunction-sections", "-fdata-sections", *flags]
+    link_flags = ["-nostdlib", "-lgcc", f"-T{LAYOUT}", "-Wl,--gc-sections,-e,0"]
+    link_flags += [f"-Wl,--require-defined={name}" for name in functions]
+    files = [*files, BARE / "string.c"]
+    return cbuild.build("image.elf", files, choices, compile_flags, link_flags, RISCV_GCC)
+
+
 def link(
     core: str,
     files: Sequence[Path],
@@ -43,6 +58,8 @@ def link(
     compiler: str = GCC,
 ) -> Path:
     """An image that holds `functions` and what they need, and nothing else."""
+    if core == model.RV32:
+        return _link_rv32(files, functions, choices, flags)
     compile_flags = [f"-mcpu={core}", "-mthumb", "-ffunction-sections", "-fdata-sections", *flags]
     link_flags = [f"-T{LAYOUT}", "-Wl,--gc-sections,-e,0"]
     if compiler == GCC:

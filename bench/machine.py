@@ -9,10 +9,12 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import unicorn
 from elftools.elf.elffile import ELFFile
 from unicorn import arm_const as arm
+from unicorn import riscv_const as riscv
 from unicorn.unicorn_py3.unicorn import uclib
 
 from bench import model
@@ -32,8 +34,35 @@ OTHER = "other"  # the stage outside all others
 _STAGES = 8
 _EVERYWHERE = range(1 << 32)
 _CPUS = {"cortex-m0": arm.UC_CPU_ARM_CORTEX_M0, "cortex-m4": arm.UC_CPU_ARM_CORTEX_M4}
-_ARGUMENTS = (arm.UC_ARM_REG_R0, arm.UC_ARM_REG_R1, arm.UC_ARM_REG_R2, arm.UC_ARM_REG_R3)
-_PRESERVED = tuple(getattr(arm, f"UC_ARM_REG_R{number}") for number in range(4, 12))
+
+
+class _Convention(NamedTuple):
+    """How a function is called, in Unicorn's numbers for the registers."""
+
+    arguments: tuple[int, ...]
+    preserved: tuple[int, ...]
+    stack: int
+    link: int
+    counter: int
+    thumb: int  # the low bit of an address that is jumped to
+
+
+_ARM = _Convention(
+    tuple(getattr(arm, f"UC_ARM_REG_R{number}") for number in range(4)),
+    tuple(getattr(arm, f"UC_ARM_REG_R{number}") for number in range(4, 12)),
+    arm.UC_ARM_REG_SP,
+    arm.UC_ARM_REG_LR,
+    arm.UC_ARM_REG_PC,
+    1,
+)
+_RISCV = _Convention(
+    tuple(getattr(riscv, f"UC_RISCV_REG_A{number}") for number in range(8)),
+    tuple(getattr(riscv, f"UC_RISCV_REG_S{number}") for number in range(12)),
+    riscv.UC_RISCV_REG_SP,
+    riscv.UC_RISCV_REG_RA,
+    riscv.UC_RISCV_REG_PC,
+    0,
+)
 
 
 class Fault(Exception):
@@ -122,8 +151,13 @@ class Machine:
         self.core = core
         self._forgiving = forgiving
         self.symbols: dict[str, int] = {}
-        self._uc = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
-        self._uc.ctl_set_cpu_model(_CPUS["cortex-m4" if forgiving else core])
+        if core == model.RV32:
+            self._convention = _RISCV
+            self._uc = unicorn.Uc(unicorn.UC_ARCH_RISCV, unicorn.UC_MODE_RISCV32)
+        else:
+            self._convention = _ARM
+            self._uc = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
+            self._uc.ctl_set_cpu_model(_CPUS["cortex-m4" if forgiving else core])
         self._uc.mem_map(0, FLASH_SIZE, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
         self._uc.mem_map(RAM, STACK_TOP - RAM, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
         self._load(image)
@@ -133,8 +167,8 @@ class Machine:
             stop=ctypes.cast(uclib.uc_emu_stop, ctypes.c_void_p),
             read_register=ctypes.cast(uclib.uc_reg_read, ctypes.c_void_p),
             write_register=ctypes.cast(uclib.uc_reg_write, ctypes.c_void_p),
-            link_register=arm.UC_ARM_REG_LR,
-            status_register=0 if core == "cortex-m0" else arm.UC_ARM_REG_CPSR,
+            link_register=self._convention.link,
+            status_register=arm.UC_ARM_REG_CPSR if core == "cortex-m4" else 0,
         )
         self._mark(stages or {})
         self._hook(unicorn.UC_HOOK_BLOCK, "on_block")
@@ -195,30 +229,31 @@ class Machine:
         return ctypes.c_int32(self.call_pointer(function, *arguments)).value
 
     def call_pointer(self, function: str, *arguments: int) -> int:
-        uc, tracer = self._uc, self._tracer
+        uc, tracer, convention = self._uc, self._tracer, self._convention
         ctypes.memset(ctypes.byref(tracer), 0, _Tracer.limit.offset)
 
-        stacked = struct.pack(f"<{len(arguments[4:])}I", *arguments[4:])
+        further = arguments[len(convention.arguments) :]
+        stacked = struct.pack(f"<{len(further)}I", *further)
         self._entry_sp = (STACK_TOP - len(stacked)) // 8 * 8
         self.write(STACK_TOP - STACK_SIZE, bytes([PAINT]) * STACK_SIZE)
         self.write(self._entry_sp, stacked)
-        kept = {register: 0x0BAD_0000 + register for register in _PRESERVED}
-        kept[arm.UC_ARM_REG_SP] = self._entry_sp
-        for register, value in (*kept.items(), *zip(_ARGUMENTS, arguments, strict=False)):
+        kept = {register: 0x0BAD_0000 + register for register in convention.preserved}
+        kept[convention.stack] = self._entry_sp
+        for register, value in (*kept.items(), *zip(convention.arguments, arguments, strict=False)):
             uc.reg_write(register, value)
-        uc.reg_write(arm.UC_ARM_REG_LR, RETURN | 1)
+        uc.reg_write(convention.link, RETURN | convention.thumb)
         try:
-            uc.emu_start(self.symbols[function] | 1, RETURN)
+            uc.emu_start(self.symbols[function] | convention.thumb, RETURN)
         except unicorn.UcError as error:
             where = self._function_at(tracer.blocks[tracer.last].address)
             raise Fault(f"{error} in {where}") from error
-        if uc.reg_read(arm.UC_ARM_REG_PC) != RETURN:
+        if uc.reg_read(convention.counter) != RETURN:
             raise Fault(f"{function} did not return")
         if any(uc.reg_read(register) != value for register, value in kept.items()):
             raise Fault(f"{function} changed a register that belongs to its caller")
-        if tracer.misaligned and self.core == "cortex-m0" and not self._forgiving:
+        if tracer.misaligned and self.core != "cortex-m4" and not self._forgiving:
             raise Fault(f"{function} made a misaligned access")
-        return int(uc.reg_read(arm.UC_ARM_REG_R0))
+        return int(uc.reg_read(convention.arguments[0]))
 
     def stack(self) -> bytes:
         """The stack that the last call used, as it left it; the deepest byte first."""

@@ -12,7 +12,7 @@ from bench import firmware, model, patterns, rows
 from bench.api import Api
 from bench.machine import Cost, Machine
 from bench.rows import CONSTANT_TIME as CONSTANT_TIME
-from bench.rows import KEM, Key, Row, WrongResult
+from bench.rows import KEM, PUBLIC, Key, Row, WrongResult
 from ntru import cbuild
 
 PROFILES = ("fast", "small")
@@ -29,7 +29,7 @@ PATTERN_KINDS = {
 
 #: Where each stage starts. Hashing belongs to the stage that asked for it.
 STAGES = {
-    "convolution": ("ntru_ring_product", "ntru_ring_convolve", "ntru_sves_patterns_product"),
+    "convolution": ("ntru_ring_product", "ntru_ring_multiply", "ntru_sves_patterns_product"),
     "inversion": ("ntru_ring_invert", "ntru_ring_divide"),
     "indices": ("ntru_sves_blind", "ntru_sves_draw_sparse", "ntru_sves_draw_g", "reseed"),
     "mask": ("ntru_sves_mask",),
@@ -62,8 +62,13 @@ class Build(NamedTuple):
     profile: str
 
 
-#: Constant time without CONFIG_NTRU_SECRET_ADDRESSES, as cores that may have a cache get it.
-PUBLIC_ADDRESSES = Build("cortex-m4", "ees743ep1", "constant-time-public-addresses", "fast")
+#: Every set has this build, and the default set has these others too.
+PUBLIC_ADDRESSES = Build("cortex-m4", "ees743ep1", PUBLIC, "fast")
+OTHER_PUBLIC = (
+    PUBLIC_ADDRESSES._replace(profile="small"),
+    PUBLIC_ADDRESSES._replace(core="cortex-m0"),
+    PUBLIC_ADDRESSES._replace(core=model.RV32),
+)
 
 
 def variants(name: str) -> tuple[str, ...]:
@@ -77,8 +82,8 @@ def builds(name: str) -> list[Build]:
     found = [Build(core, name, variant, profile) for core, variant, profile in every]
     if name == PATTERN_SET:
         found += [Build("cortex-m0", name, variant, "fast") for variant in PATTERN_KINDS]
-    if name == PUBLIC_ADDRESSES.set:
-        found.append(PUBLIC_ADDRESSES)
+    found.append(PUBLIC_ADDRESSES._replace(set=name))
+    found += [build for build in OTHER_PUBLIC if build.set == name]
     return list(dict.fromkeys(found))
 
 
@@ -88,8 +93,9 @@ def longest_message(name: str) -> int:
 
 
 def _options(build: Build) -> cbuild.Options:
-    if build == PUBLIC_ADDRESSES:
-        return dataclasses.replace(firmware.options(build.set), extra=("ASM",))
+    if build.variant == PUBLIC:
+        extra = () if build.core == model.RV32 else ("ASM",)
+        return cbuild.Options((build.set,), profile=build.profile, extra=extra)
     if build.variant not in PATTERN_KINDS:
         return firmware.options(build.set, profile=build.profile, variant=build.variant)
     options = patterns.options(PATTERN_KINDS[build.variant], build.set)

@@ -4,6 +4,7 @@
 The Cortex-M0 prices are those of its Technical Reference Manual, with the single-cycle multiplier.
 The Cortex-M4's pipeline makes its prices depend on context, so they are an approximation: a taken
 branch refills in 2 cycles, and a load overlaps only with a load or store just before it.
+RV32IMC has no one pipeline, so each of its instructions counts as 1.
 """
 
 import functools
@@ -14,6 +15,7 @@ import capstone
 from capstone import arm_const as arm
 
 CORES = ("cortex-m0", "cortex-m4")
+RV32 = "rv32imc"
 
 _MULTIPLE = {
     *(arm.ARM_INS_LDM, arm.ARM_INS_LDMDB, arm.ARM_INS_STM, arm.ARM_INS_STMDB),
@@ -98,9 +100,19 @@ def _m4(instruction: capstone.CsInsn, before: capstone.CsInsn | None) -> tuple[i
     return (2 if loaded in re.findall(r"\w+", address) else 1), _REFILL
 
 
+def _rv32(code: bytes) -> Price:
+    count = at = 0
+    while at < len(code):
+        at += 4 if code[at] & 3 == 3 else 2
+        count += 1
+    return Price(count, count, count)
+
+
 @functools.cache
 def price(code: bytes, core: str = "cortex-m0") -> Price:
     """Price one instruction, or several of which only the last can jump."""
+    if core == RV32:
+        return _rv32(code)
     instructions = list(_decoder().disasm(code, 0))
     if not instructions or sum(instruction.size for instruction in instructions) != len(code):
         raise ValueError(f"{code.hex()} is not whole Thumb instructions")

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from bench import power_model
+from bench import firmware, model, power_model
 from bench.machine import Cost
 
 FORMAT = 1
@@ -17,8 +17,15 @@ OPERATIONS = ("keygen", "encrypt", "decrypt")
 CONSTANT_TIME = "constant-time"
 #: The variant labels of this module's KEM, and of another library.
 KEM, PEER = "constant-time-kem", "peer"
+#: Constant time without CONFIG_NTRU_SECRET_ADDRESSES, as cores that may have a cache get it.
+PUBLIC = "constant-time-public-addresses"
 BOARDS = {"cortex-m0": "ntru_stm32f072b_disco", "cortex-m4": "ntru_nrf52840dk"}
-SOURCES = {"cortex-m0": "model", "cortex-m4": "approximate model", "host": "counter"}
+SOURCES = {
+    "cortex-m0": "model",
+    "cortex-m4": "approximate model",
+    "rv32imc": "instructions",
+    "host": "counter",
+}
 
 
 class BadRows(Exception):
@@ -92,20 +99,21 @@ def modelled(
     encrypt_decrypt_flash: int | None = None,
 ) -> Row:
     """The row of a call in the cycle model. `sizes` are the public key's and the ciphertext's."""
-    joules = power_model.load(BOARDS[key.core]).run_joules(cost.cycles)
+    board = BOARDS.get(key.core)
+    joules = power_model.load(board).run_joules(cost.cycles) if board else None
     return Row(
         **key._asdict(),
         cycles=cost.cycles,
         ram_bytes=cost.stack_bytes + other_ram,
         flash_bytes=flash,
         source=SOURCES[key.core],
-        platform=compiler("arm-none-eabi-gcc"),
+        platform=compiler(firmware.RISCV_GCC if key.core == model.RV32 else firmware.GCC),
         stack_bytes=cost.stack_bytes,
         public_key_bytes=sizes[0],
         ciphertext_bytes=sizes[1],
         encrypt_decrypt_flash_bytes=encrypt_decrypt_flash,
         flash_accesses=cost.flash_accesses,
-        microjoules=round(1e6 * joules, 1),
+        microjoules=round(1e6 * joules, 1) if joules else None,
         stages=dict(sorted(cost.by_stage.items())) if len(cost.by_stage) > 1 else None,
     )
 

@@ -20,16 +20,24 @@ T = TypeVar("T")
 NAMES = (*measure.SETS, *sntrup.SETS, *PEERS)
 
 
-def run(names: Sequence[str], unavailable: list[str], timed: bool = True) -> Iterator[Row]:
-    """The rows of these sets and peers. What cannot be had is added to `unavailable`."""
+def run(
+    names: Sequence[str], unavailable: list[str], timed: bool = True, check: bool = False
+) -> Iterator[Row]:
+    """The rows of these sets and peers. What cannot be had is added to `unavailable`.
+
+    With `check`, only the builds that --check looks at.
+    """
     jobs: dict[str, Callable[[], list[Row]]] = {}
     for name in names:
         if name in sntrup.SETS:
             jobs |= {" ".join(b): partial(sntrup.measure, b) for b in sntrup.builds(name)}
         elif name in measure.SETS:
-            jobs |= {" ".join(b): partial(measure.measure, b) for b in measure.builds(name)}
+            builds = (b for b in measure.builds(name) if not check or targets.is_checked(b))
+            jobs |= {" ".join(b): partial(measure.measure, b) for b in builds}
         elif name in PEERS and (_attempt(name, PEERS[name], unavailable) is not None):
             jobs |= {f"{core} {name}": partial(driver.measure, core, name) for core in model.CORES}
+        if check and name not in targets.CHECKED:
+            continue
         if name in avr.SETS and _attempt(f"avr {name}", avr.require, unavailable):
             jobs[f"avr {name}"] = partial(avr.measure, name)
 

@@ -84,7 +84,8 @@ def target_table(found: Rows) -> str:
         value = getattr(found[key], field)
         verdict = f"{1 - value / limit:.1%}" if value <= limit else "**missed**"
         what = f"{key.operation}, {_WORDS[field]}"
-        lines.append([key.core, key.set, key.profile, what, value, limit, verdict])
+        profile = f"{key.profile}, public addresses" if key.variant == rows.PUBLIC else key.profile
+        lines.append([key.core, key.set, profile, what, value, limit, verdict])
     return _markdown("Core|Set|Profile|What|Measured|Target|To spare", lines, 4)
 
 
@@ -104,10 +105,13 @@ def _matrix(core: str, chosen: Callable[[str], bool]) -> Callable[[Rows], str]:
 
 
 def addresses(found: Rows) -> str:
-    core, name, public, profile = measure.PUBLIC_ADDRESSES
-    builds = (pick(found, name, variant, profile, core) for variant in (CONSTANT_TIME, public))
-    lines = [[on, *_cycles(build), *_memory(build)] for on, build in zip("yn", builds, strict=True)]
-    return _markdown("`CONFIG_NTRU_SECRET_ADDRESSES`|Keygen|Encrypt|Decrypt|RAM|Flash", lines)
+    builds = [measure.PUBLIC_ADDRESSES._replace(set=name) for name in measure.SETS]
+    lines = [
+        [name, core, profile, *_cycles(build), build[0].ram_bytes, *_memory(build)]
+        for core, name, variant, profile in (*builds, *measure.OTHER_PUBLIC)
+        if (build := pick(found, name, variant, profile, core))
+    ]
+    return _markdown("Set|Core|Profile|Keygen|Encrypt|Decrypt|RAM, keygen|RAM|Flash", lines, 3)
 
 
 def kem(found: Rows) -> str:

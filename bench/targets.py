@@ -4,7 +4,9 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from bench.rows import CONSTANT_TIME, OPERATIONS, PEER, Key, Row
+from bench.measure import Build
+from bench.model import RV32
+from bench.rows import CONSTANT_TIME, OPERATIONS, PEER, PUBLIC, Key, Row
 
 KB = 1024
 TOLERANCE_PERCENT = 2
@@ -20,8 +22,33 @@ CYCLES = {
 }
 #: The same in `small`: stack and workspace to encrypt or decrypt.
 SMALL_RAM = {"ees443ep1": 3584, "ees587ep1": 4608, "ees743ep1": 5632, "ees761ep1": 5632}
-M4_CYCLES = {"encrypt": 160_000, "decrypt": 240_000}  # of ees743ep1
+#: Of ees743ep1. `small` is held to the looser figures above.
+M0_CYCLES = {"keygen": 1_900_000, "encrypt": 250_000, "decrypt": 385_000}
+M4_CYCLES = {"keygen": 1_300_000, "encrypt": 160_000, "decrypt": 240_000}
 AVR_CYCLES = {"encrypt": 6_000_000, "decrypt": 10_000_000}  # of sntrup653
+
+#: Public addresses, `fast`, for ees743ep1. RV32's are instructions.
+PUBLIC_CYCLES = {"cortex-m4": (2_600_000, 330_000, 560_000), RV32: (4_500_000, 530_000, 920_000)}
+PUBLIC_RAM = 9 * KB  # on the Cortex-M4
+#: Each other set may take these multiples of its first release's figures with secret addresses.
+PUBLIC_FACTORS = (2, 3, 3)
+RELEASED_M4_CYCLES = {
+    "ees401ep1": (1_912_259, 259_007, 389_586),
+    "ees401ep2": (1_015_811, 85_850, 122_044),
+    "ees443ep1": (1_049_655, 85_637, 124_218),
+    "ees449ep1": (2_379_146, 316_408, 483_656),
+    "ees541ep1": (1_672_979, 158_031, 252_469),
+    "ees587ep1": (1_508_775, 119_191, 177_261),
+    "ees613ep1": (1_951_389, 184_400, 299_043),
+    "ees659ep1": (1_821_497, 148_260, 220_413),
+    "ees677ep1": (3_813_842, 396_830, 684_478),
+    "ees761ep1": (2_286_810, 178_859, 268_590),
+    "ees887ep1": (3_441_882, 281_700, 498_295),
+    "ees1087ep1": (4_052_132, 281_937, 463_238),
+    "ees1087ep2": (5_501_634, 452_743, 813_798),
+    "ees1171ep1": (5_546_771, 443_812, 797_991),
+    "ees1499ep1": (6_653_520, 429_245, 731_729),
+}
 
 #: sntrup761, `fast`. The Cortex-M4 encapsulates and decapsulates in half of pqm4's 20 KB of stack.
 SNTRUP = {
@@ -35,9 +62,11 @@ SNTRUP = {
 HOST = Key("host", "ees761ep1", CONSTANT_TIME, "fast", "decrypt")
 HOST_PEER = Key("host", "libntru-ees761ep1", PEER, "fast", "decrypt")
 
-#: The NTRUEncrypt sets that have targets, and all that have them.
+#: The NTRUEncrypt sets of which every build is checked, and all such sets.
 SETS = tuple(CYCLES)
 CHECKED = (*SETS, "sntrup653", "sntrup761")
+#: With those of which only the build with public addresses is.
+NAMES = tuple(dict.fromkeys((*CHECKED, *RELEASED_M4_CYCLES)))
 
 _GUARDED = ("cycles", "ram_bytes", "flash_bytes")
 
@@ -48,13 +77,31 @@ class Target(NamedTuple):
     limit: int
 
 
+def is_checked(build: Build | Key) -> bool:
+    return build.set in CHECKED or build.variant == PUBLIC
+
+
+def _public() -> Iterator[Target]:
+    for core, limits in PUBLIC_CYCLES.items():
+        for operation, limit in zip(OPERATIONS, limits, strict=True):
+            key = Key(core, "ees743ep1", PUBLIC, "fast", operation)
+            yield Target(key, "cycles", limit)
+            if core != RV32:
+                yield Target(key, "ram_bytes", PUBLIC_RAM)
+    for name, released in RELEASED_M4_CYCLES.items():
+        for operation, factor, cycles in zip(OPERATIONS, PUBLIC_FACTORS, released, strict=True):
+            yield Target(
+                Key("cortex-m4", name, PUBLIC, "fast", operation), "cycles", factor * cycles
+            )
+
+
 def targets(rows: Mapping[Key, Row]) -> Iterator[Target]:
     """The host's is among them only if `rows` has its peer."""
     for name, limits in CYCLES.items():
         for operation, limit in zip(OPERATIONS, limits, strict=True):
             fast = Key("cortex-m0", name, CONSTANT_TIME, "fast", operation)
             small = fast._replace(profile="small")
-            yield Target(fast, "cycles", limit)
+            yield Target(fast, "cycles", M0_CYCLES[operation] if name == "ees743ep1" else limit)
             yield Target(small, "cycles", limit * (100 + SMALL_SLOWDOWN_PERCENT) // 100)
             if operation != "keygen":
                 yield Target(small, "ram_bytes", SMALL_RAM[name])
@@ -63,6 +110,7 @@ def targets(rows: Mapping[Key, Row]) -> Iterator[Target]:
     for operation, limit in M4_CYCLES.items():
         key = Key("cortex-m4", "ees743ep1", CONSTANT_TIME, "fast", operation)
         yield Target(key, "cycles", limit)
+    yield from _public()
     for operation, limit in AVR_CYCLES.items():
         yield Target(Key("avr", "sntrup653", CONSTANT_TIME, "fast", operation), "cycles", limit)
     for (core, field), by_operation in SNTRUP.items():
@@ -72,7 +120,7 @@ def targets(rows: Mapping[Key, Row]) -> Iterator[Target]:
         yield Target(HOST, "cycles", rows[HOST_PEER].cycles)
 
 
-def misses(rows: Mapping[Key, Row], sets: tuple[str, ...] = CHECKED) -> Iterator[str]:
+def misses(rows: Mapping[Key, Row], sets: tuple[str, ...] = NAMES) -> Iterator[str]:
     for key, field, limit in targets(rows):
         if key.set not in sets:
             continue
@@ -83,11 +131,11 @@ def misses(rows: Mapping[Key, Row], sets: tuple[str, ...] = CHECKED) -> Iterator
 
 
 def changes(
-    rows: Mapping[Key, Row], baseline: Mapping[Key, Row], sets: tuple[str, ...] = CHECKED
+    rows: Mapping[Key, Row], baseline: Mapping[Key, Row], sets: tuple[str, ...] = NAMES
 ) -> Iterator[tuple[bool, str]]:
     """Each move past the tolerance, and whether it is for the worse. The host's times vary."""
     for key in {**baseline, **rows}:
-        if key.set not in sets or key.core == "host":
+        if key.set not in sets or key.core == "host" or not is_checked(key):
             continue
         if key not in baseline or key not in rows:
             yield True, f"{key}: is only in {'this run' if key in rows else 'the baseline'}"

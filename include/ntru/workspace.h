@@ -18,45 +18,74 @@
 /* Multipliers work on whole blocks of 16 coefficients. */
 #define NTRU_BLOCKS_MAX_ ((NTRU_DEGREE_MAX_ + 15) / 16)
 
-/* The multiplier for cores with DSP instructions takes 12 coefficients at a time, and may overrun.
- */
-#ifdef __ARM_FEATURE_SIMD32
-#define NTRU_SHORT_SEGMENT_ 96
-#define NTRU_OVERRUN_       8
-#else
-#define NTRU_SHORT_SEGMENT_ 64
-#define NTRU_OVERRUN_       0
-#endif
+#define NTRU_LARGER_(a, b) ((a) + ((b) > (a)) * ((b) - (a)))
 
-/* How many coefficients of a product come from one pass over the operand. */
-#if defined(CONFIG_NTRU_PROFILE_SMALL) || !defined(CONFIG_NTRU_SECRET_ADDRESSES) ||                \
-	!defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME)
-#define NTRU_SEGMENT_ NTRU_SHORT_SEGMENT_
-#else
-#define NTRU_SEGMENT_ (16 * NTRU_BLOCKS_MAX_)
-#endif
-
-/* On an x86-64 host the multiplier is vectorised, and takes seven arrays of whole multiples of 128.
- */
-#if defined(__x86_64__) && defined(__SSE2__) && defined(__GLIBC__) && !defined(__ZEPHYR__) &&      \
-	defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME) && !defined(CONFIG_NTRU_SECRET_ADDRESSES)
-#define NTRU_VECTORS_ (5 * NTRU_DEGREE_MAX_ + 7 * 128)
+/* The multiplier: one of ring/convolve_*.c, and the halfwords that it needs in `operand`. */
+#if defined(CONFIG_NTRU_VARIANT_PATTERN)
+#define NTRU_CONVOLVE_PATTERN_
+#define NTRU_OPERAND_ (2 * NTRU_DEGREE_MAX_ + 64 + NTRU_TERMS_MAX_)
+#elif !defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME)
+#define NTRU_CONVOLVE_LIST_
+#define NTRU_OPERAND_ (2 * NTRU_DEGREE_MAX_ + 64)
+#elif defined(CONFIG_NTRU_SECRET_ADDRESSES)
+#define NTRU_CONVOLVE_SPARSE_
+#define NTRU_OPERAND_ (2 * NTRU_DEGREE_MAX_ + NTRU_SEGMENT_)
+#elif defined(__x86_64__) && defined(__SSE2__) && defined(__GLIBC__) && !defined(__ZEPHYR__)
 #define NTRU_HAS_VECTORS_
+#define NTRU_OPERAND_ (7 * NTRU_DEGREE_MAX_ + 7 * 128 + 64)
 #else
-#define NTRU_VECTORS_ 0
+#define NTRU_CONVOLVE_TOEPLITZ_
+#define NTRU_OPERAND_ NTRU_LARGER_(NTRU_TOEPLITZ_, NTRU_CANDIDATES_ + 216)
+#define NTRU_PRODUCT_ (2 * NTRU_TOEPLITZ_WORDS_(NTRU_DEGREE_MAX_))
 #endif
 
-/* The pattern multiplier lists the terms again, in pairs. */
-#ifdef CONFIG_NTRU_VARIANT_PATTERN
-#define NTRU_PLAN_TERMS_ NTRU_TERMS_MAX_
+/*
+ * The sparse multiplier makes a segment of the product in one pass over the operand. With DSP
+ * instructions it takes 12 coefficients at a time, and may overrun. So may ring/quotient_bytes.c.
+ */
+#if !defined(CONFIG_NTRU_PROFILE_SMALL) && defined(__AVR__)
+#define NTRU_SEGMENT_ (16 * NTRU_BLOCKS_MAX_)
+#elif !defined(CONFIG_NTRU_PROFILE_SMALL)
+#define NTRU_SEGMENT_ (16 * NTRU_BLOCKS_MAX_ + 32)
+#elif defined(__ARM_FEATURE_SIMD32)
+#define NTRU_SEGMENT_ 96
 #else
-#define NTRU_PLAN_TERMS_ 0
+#define NTRU_SEGMENT_ 64
 #endif
+
+#if defined(NTRU_CONVOLVE_SPARSE_) && defined(__ARM_FEATURE_SIMD32)
+#define NTRU_PRODUCT_ (16 * NTRU_BLOCKS_MAX_ + 8)
+#elif !defined(NTRU_PRODUCT_)
+#define NTRU_PRODUCT_ (16 * NTRU_BLOCKS_MAX_)
+#endif
+
+/*
+ * The Toeplitz multiplier pads an element to whole leaves, and needs the operand, a byte for each
+ * coefficient of the other factor, and scratch. See ring/toeplitz.h.
+ */
+#ifdef CONFIG_NTRU_PROFILE_SMALL
+#define NTRU_TOEPLITZ_WORDS_(n)   ((((n) + 47) * UINT32_C(1366) >> 16) * 24)
+#define NTRU_TOEPLITZ_SCRATCH_(n) (6 * 24)
+#else
+#define NTRU_TOEPLITZ_LEVELS_(n) (3 + ((n) > 768))
+#define NTRU_TOEPLITZ_LEAF_(n)   (8 * (((n) >> (4 + NTRU_TOEPLITZ_LEVELS_(n))) + 1))
+#define NTRU_TOEPLITZ_WORDS_(n)  (NTRU_TOEPLITZ_LEAF_(n) << NTRU_TOEPLITZ_LEVELS_(n))
+#if defined(CONFIG_NTRU_ASM) && defined(__ARM_FEATURE_SIMD32)
+#define NTRU_TOEPLITZ_SCRATCH_(n) (3 * (NTRU_TOEPLITZ_WORDS_(n) - NTRU_TOEPLITZ_LEAF_(n)))
+#else
+#define NTRU_TOEPLITZ_SCRATCH_(n) (3 * NTRU_TOEPLITZ_WORDS_(n) - NTRU_TOEPLITZ_LEAF_(n))
+#endif
+#endif
+#define NTRU_TOEPLITZ_                                                                             \
+	(16 * NTRU_BLOCKS_MAX_ + 16 + NTRU_TOEPLITZ_WORDS_(NTRU_DEGREE_MAX_) +                     \
+	 2 * NTRU_TOEPLITZ_SCRATCH_(NTRU_DEGREE_MAX_))
+
+/* Its sampler holds every candidate for a position of F or r, in front of the hash's state. */
+#define NTRU_CANDIDATES_ (13 * NTRU_TERMS_MAX_ / 4 + 192)
 
 #define NTRU_SVES_WORK_                                                                            \
-	uint16_t operand[2 * NTRU_DEGREE_MAX_ + NTRU_SEGMENT_ + NTRU_PLAN_TERMS_ + NTRU_VECTORS_]  \
-		__attribute__((aligned(8)));                                                       \
-	uint16_t product[16 * NTRU_BLOCKS_MAX_ + NTRU_OVERRUN_] __attribute__((aligned(4)));       \
+	uint16_t operand[NTRU_OPERAND_] __attribute__((aligned(8)));                               \
+	uint16_t product[NTRU_PRODUCT_] __attribute__((aligned(4)));                               \
 	uint32_t trits[(NTRU_BLOCKS_MAX_ + 1) / 2 * 2];                                            \
 	uint32_t carried[(3 * NTRU_BLOCKS_MAX_ + 3) / 4];                                          \
 	uint16_t positions[NTRU_TERMS_MAX_ + 1]

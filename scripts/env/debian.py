@@ -17,6 +17,7 @@ def _compiles(header: str, compiler: str = "cc") -> str:
 #: For each package, a shell command that succeeds if it is there, however it was installed.
 PROBES = {
     "avr-libc": _compiles("avr/io.h", "avr-gcc -mmcu=atmega1284"),
+    "binutils-aarch64-linux-gnu": "command -v aarch64-linux-gnu-ld",
     "cargo-web": "command -v cargo",  # Debian 12's plain cargo is too old for `cargo info`.
     "ccache": "command -v ccache",
     "chromium": "command -v chromium || command -v chromium-browser",
@@ -32,12 +33,15 @@ PROBES = {
     "gcc-arm-none-eabi": "command -v arm-none-eabi-gcc",
     "gcc-avr": "command -v avr-gcc",
     "gcc-multilib": _compiles("errno.h", "cc -m32"),
+    "gcc-riscv64-unknown-elf": "command -v riscv64-unknown-elf-gcc",
     "git": "command -v git",
     "gperf": "command -v gperf",
     "libc6-dev": _compiles("stdio.h"),
+    "libc6-dev-arm64-cross": "test -f /usr/aarch64-linux-gnu/include/stdio.h",
     "libclang-rt-dev": 'ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer*',
     "libcmocka-dev": _compiles("cmocka.h"),
     "libelf-dev": _compiles("libelf.h"),
+    "libgcc-12-dev-arm64-cross": "ls /usr/lib/gcc-cross/aarch64-linux-gnu/*/libgcc.a",
     "libmbedtls-dev": _compiles("mbedtls/chachapoly.h"),
     "libnewlib-arm-none-eabi": _compiles("string.h", "arm-none-eabi-gcc"),
     "libsimavr-dev": _compiles("simavr/sim_avr.h"),
@@ -50,6 +54,7 @@ PROBES = {
     "nodejs": "command -v node",
     "npm": "command -v npm",
     "python3-venv": "python3 -c 'import ensurepip'",
+    "qemu-user": "command -v qemu-aarch64",
     "shellcheck": "command -v shellcheck",
     "valgrind": "command -v valgrind",
     "verilator": "command -v verilator",
@@ -58,6 +63,8 @@ PROBES = {
 
 ARM = ("gcc-arm-none-eabi", "libnewlib-arm-none-eabi")
 AVR = ("gcc-avr", "avr-libc", "libsimavr-dev", "libelf-dev")
+#: For Clang. Installing Debian's GCC for this target would remove gcc-multilib.
+AARCH64 = ("binutils-aarch64-linux-gnu", "libc6-dev-arm64-cross", "libgcc-12-dev-arm64-cross")
 VERILATOR = ("verilator", "g++", "make")
 ARM_CLANG = ("clang-19", "lld-19")
 FUZZ = ("clang", "libclang-rt-dev", "libcmocka-dev", "libmbedtls-dev")

@@ -5,7 +5,7 @@ import pytest
 
 from bench.api import Refused
 from bench.avr import firmware
-from bench.avr.machine import DoesNotFit
+from bench.avr.machine import DoesNotFit, Machine
 from ntru import cbuild
 from scripts.env import ROOT
 from tests.avr import subject
@@ -69,3 +69,11 @@ def test_errors_can_be_told_apart():
         with pytest.raises(Refused) as refusal:
             api.encrypt(*arguments)
         assert refusal.value.result == -number
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("name", "profile"), [("ees443ep1", "fast"), ("ees401ep1", "small")])
+def test_public_addresses_where_int_has_16_bits(name, profile):
+    machine = Machine(firmware.build(cbuild.Options((name,), profile=profile)))
+    assert vectors.failures(firmware.Api(machine), vectors.OURS / f"{name}.json") == []
+    subject.check(machine, cases.runs(name, "encrypt"), stacks=True)

@@ -45,7 +45,7 @@ def test_check_passes_on_the_targets(check):
 
 def test_check_fails_one_past_any_target(check):
     every = list(targets.targets(rows.index(BASELINE)))
-    assert len(every) == 4 * (3 + 3 + 2 + 1) + 2 + 2 + 8 + 1
+    assert len(every) == 4 * (3 + 3 + 2 + 1) + 9 + 15 * 3 + 3 + 2 + 10 + 1
     for key, field, limit in every:
         status, output = check(key, field, lambda value: value + 1)
         assert status == 1
@@ -127,7 +127,7 @@ def test_a_wrong_result_is_never_a_row(monkeypatch, method):
         (["--set", "ees1"], "ees443ep1"),
         (["--json", "no/such/folder/rows.json"], "cannot write"),
         (["--json", "."], "cannot write"),
-        (["--check", "--set", "ees401ep1"], "--check knows only"),
+        (["--check", "--set", "x25519"], "--check knows only"),
         (["--set", "ees443ep1", "--gateway"], "must come first"),
         (["--render", "--set", "ees443ep1"], "takes no --set"),
     ],
@@ -172,7 +172,7 @@ def test_update_of_one_set_keeps_the_other_rows(monkeypatch, tmp_path):
 
 def test_update_changes_nothing_without_the_peers(monkeypatch):
     monkeypatch.setattr(
-        suite, "run", lambda names, missing, _: missing.append("rsa-2048") or BASELINE
+        suite, "run", lambda names, missing, *_: missing.append("rsa-2048") or BASELINE
     )
     monkeypatch.delattr(publish, "write")
     with pytest.raises(SystemExit, match="unchanged"):

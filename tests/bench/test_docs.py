@@ -36,7 +36,7 @@ def test_plots_agree_with_the_baseline(name):
 
 def test_the_baseline_is_whole():
     builds = [build for name in measure.SETS for build in measure.builds(name)]
-    assert len(builds) == (4 * 2 + 12 * 3) * 2 * 2 + 3
+    assert len(builds) == (4 * 2 + 12 * 3) * 2 * 2 + 2 + 16 + 3
     builds += [build for name in sntrup.SETS for build in sntrup.builds(name)]
     assert {rows.Key(*build, op) for build in builds for op in rows.OPERATIONS} <= FOUND.keys()
     assert PEERS.keys() <= {key.set for key in FOUND}

@@ -22,6 +22,7 @@ _MULTIPLIERS = (
     (cbuild.Options(cbuild.ALL_SETS), ()),
     (cbuild.Options(cbuild.ALL_SETS), ("-U__SSE2__",)),
     (cbuild.Options(cbuild.ALL_SETS), ("-DNTRU_SNTRUP_TOOM_",)),
+    (cbuild.Options(profile="small"), ("-U__SSE2__",)),
     (cbuild.Options(cbuild.ALL_SETS, extra=("SECRET_ADDRESSES",)), ()),
     (cbuild.Options(profile="small", extra=("SECRET_ADDRESSES",)), ()),
     *((options, ()) for options in VARIANTS.values()),
@@ -75,7 +76,7 @@ FUZZERS = {
         Fuzzer(
             "multipliers",
             ("multipliers/compare.c",),
-            r"ring/(convolve|kernel|product|repeat|rotation)|sntrup/(hankel|multiply)|pattern",
+            r"ring/(?!pack|trits)|sntrup/(hankel|multiply)|pattern",
             4096,
             100,
         ),
@@ -90,7 +91,7 @@ def _swapped(files, stand_ins):
 def multipliers(stand_ins, extra):
     for options, flags in _MULTIPLIERS:
         files = [HERE / "multipliers/multiplier.c", *cbuild.sources(("base",))]
-        for pattern in ("ring/[ckpr]*.c", "sntrup/[fhlmt]*.c"):
+        for pattern in ("ring/*.c", "sntrup/[fhlmt]*.c"):
             files += sorted(cbuild.CORE.glob(pattern))
         flags = (*_FLAGS, *extra, *flags, "-fPIC", "-fvisibility=hidden", "-ffunction-sections")
         linking = ("-shared", "-Wl,--gc-sections")

@@ -33,7 +33,7 @@ def test_no_finding(fuzzer, tmp_path):
         ("packets", "link/frame.c", "length <= reader->size &&", "length <= reader->size + 1 &&"),
         ("messages", "link/message.c", "ct_reveal(altered) != 0", "altered == 5"),
         ("fleet", "link/session.c", "if (!ntru_window_accept(", "if (0 && !ntru_window_accept("),
-        ("multipliers", "ring/product.c", "if (part == 2) {", "if (part == 3) {"),
+        ("multipliers", "ring/expand.c", "n - 1 - by[", "n - by["),
     ],
 )
 def test_a_planted_fault_is_found(name, file, right, wrong, tmp_path):

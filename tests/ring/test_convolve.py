@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Each constant-time multiplier against a plain one, where a lane is nearest to overflowing."""
+"""The multipliers that take a list at a time, where a lane is nearest to overflowing."""
 
 import random
 import struct
@@ -17,9 +17,7 @@ from tests.sves import plain
 ROOM = 32768  # more than any workspace's operand
 
 
-@pytest.fixture(
-    scope="module", params=[*(name for name in host.BUILDS if name != "psa"), *EMULATED]
-)
+@pytest.fixture(scope="module", params=["public-addresses", "secret-addresses", "small", *EMULATED])
 def target(request):
     if request.param in host.BUILDS:
         build = host.BUILDS[request.param]

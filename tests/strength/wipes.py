@@ -18,9 +18,11 @@ LEFT_OUT = {
     "sntrup/multiply_sparse.c:list_terms:terms",
     "sntrup/multiply_toom.c:ntru_sntrup_multiply:area + set->p",
     "sves/encrypt.c:encrypt:ws->carried",
+    "sves/indices.c:ntru_sves_draw_g:signs",
     "sves/indices.c:ntru_sves_draw_sparse:ws->positions",
     "sves/keygen.c:reseed:seed",
-    "sves/secret.c:write_trits:dense",
+    "sves/sample_masked.c:ntru_sves_pick:candidates + len",
+    "sves/sample_masked.c:take_by_bitmap:bits",
     # TinyCrypt is built only under Zephyr.
     "symmetric/sha256_tinycrypt.c:ntru_sha256_compress:tinycrypt",
 }

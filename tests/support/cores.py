@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Every path of the constant-time core by name: those of host.BUILDS, and emulated Cortex-Ms."""
+"""Every path of the constant-time core by name: those of host.BUILDS, and emulated cores."""
 
 import dataclasses
 import functools
 
-from bench import firmware
+from bench import firmware, model
 from bench.api import Api
 from bench.machine import Machine
 from bench.native import Native
+from ntru import cbuild
 from tests.support import host
 
 EMULATED = {
@@ -17,11 +18,18 @@ EMULATED = {
     "m4-small": ("cortex-m4", firmware.options(profile="small")),
     "m0-c": ("cortex-m0", dataclasses.replace(firmware.options(), extra=("SECRET_ADDRESSES",))),
 }
+#: The same with public addresses.
+PUBLIC = {
+    "m4-public": ("cortex-m4", cbuild.Options(extra=("ASM",))),
+    "m4-public-small": ("cortex-m4", cbuild.Options(profile="small", extra=("ASM",))),
+    "m0-public": ("cortex-m0", cbuild.Options(extra=("ASM",))),
+    "rv32": (model.RV32, cbuild.Options()),
+}
 
 
 @functools.cache
 def api(build):
     if build in host.BUILDS:
         return Api(Native(host.BUILDS[build].options, ("-O2", *host.BUILDS[build].flags)))
-    core, options = EMULATED[build]
+    core, options = (EMULATED | PUBLIC)[build]
     return Api(Machine(firmware.build(core, options), core, strict=False))

@@ -34,6 +34,7 @@ BUILDS = {
     "public-addresses": Build(),
     # Without the vector multiplier, which x86-64 otherwise gets.
     "portable": Build(flags=("-U__SSE2__",)),
+    "portable-small": Build(cbuild.Options(profile="small"), flags=("-U__SSE2__",)),
     "secret-addresses": Build(cbuild.Options(extra=("SECRET_ADDRESSES",))),
     "small": Build(cbuild.Options(profile="small", extra=("SECRET_ADDRESSES",))),
     "psa": Build(cbuild.Options(hash="psa")),

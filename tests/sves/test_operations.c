@@ -238,6 +238,12 @@ static int counted(void *user, const struct ntru_ctx *ctx, const struct ntru_ope
 	return operation->software(ctx, operation);
 }
 
+#ifdef NTRU_CONVOLVE_TOEPLITZ_
+#define KEYGEN_PRODUCTS 4
+#else
+#define KEYGEN_PRODUCTS 10
+#endif
+
 TEST(an_engine_gives_the_same_bytes_and_can_fail)
 {
 	struct calls calls = {0};
@@ -260,7 +266,7 @@ TEST(an_engine_gives_the_same_bytes_and_can_fail)
 		assert_memory_equal(ciphertext, f.ciphertext, 610);
 		assert_int_equal(fixture_decrypt(&f, out, 5), 5);
 		assert_int_equal(calls.operations, 3);
-		assert_int_equal(calls.products, 10 + 1 + 2);
+		assert_int_equal(calls.products, KEYGEN_PRODUCTS + 1 + 2);
 	}
 	calls.product_result = -ETIMEDOUT;
 	assert_int_equal(fixture_decrypt(&f, out, 5), -ETIMEDOUT);

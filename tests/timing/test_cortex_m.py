@@ -31,7 +31,7 @@ def cells():
         images.every("c"), itertools.cycle(("ees443ep1", "ees401ep2", "ees401ep2"))
     ):
         yield image, name, cases.OPERATIONS, True
-    # The dense multiplier is slow, and is the same in both profiles.
+    # tests/ring/test_traces.py has more of these.
     for image in images.every("public"):
         if image.profile == "small":
             yield image, "ees401ep1", UNWRAPPED, True
@@ -104,4 +104,5 @@ def test_a_retry_is_the_same_work_again():
 )
 def test_nothing_divides_or_multiplies_long(image):
     assert not instructions.users(image.elf(), instructions.DIVISION)
-    assert not instructions.users(image.elf(), instructions.LONG_MULTIPLICATION)
+    if image.core == "cortex-m0":  # tests/ring/test_traces.py has the Cortex-M3.
+        assert not instructions.users(image.elf(), instructions.LONG_MULTIPLICATION)

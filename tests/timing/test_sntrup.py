@@ -56,7 +56,8 @@ def test_secrets_do_not_show(image, name, operation):
 @pytest.mark.parametrize(("image",), parameters(((cell[0],), cell[3]) for cell in CELLS))
 def test_nothing_divides_or_multiplies_long(image):
     assert not instructions.users(image.elf(), instructions.DIVISION)
-    assert not instructions.users(image.elf(), instructions.LONG_MULTIPLICATION)
+    if image.core == "cortex-m0":  # tests/ring/test_traces.py has the Cortex-M3.
+        assert not instructions.users(image.elf(), instructions.LONG_MULTIPLICATION)
 
 
 @pytest.mark.parametrize(

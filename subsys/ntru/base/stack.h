@@ -35,7 +35,8 @@
 #define STACK_CORE 2048
 #elif !defined(CONFIG_NTRU_HASH_BUILTIN)
 #define STACK_CORE (1024 + STACK_MARGIN)
-#elif defined(CONFIG_NTRU_PROFILE_SMALL) && defined(__OPTIMIZE_SIZE__) && defined(CONFIG_NTRU_ASM)
+#elif defined(CONFIG_NTRU_PROFILE_SMALL) && defined(__OPTIMIZE_SIZE__) &&                          \
+	defined(CONFIG_NTRU_ASM) && defined(CONFIG_NTRU_SECRET_ADDRESSES)
 #define STACK_CORE (320 + STACK_MARGIN)
 #else
 #define STACK_CORE (576 + STACK_MARGIN)

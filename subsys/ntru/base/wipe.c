@@ -5,13 +5,23 @@
 #include "base/stack.h"
 #include "base/words.h"
 
-/* What key generation needs besides. The C hash leaves its state below a key derivation's. */
-#ifdef CONFIG_NTRU_ASM
-#define KEYGEN_BYTES 64
-#elif defined(__AVR__) && defined(CONFIG_NTRU_NEEDS_SNTRUP)
+/*
+ * What key generation needs besides. Karatsuba's method over GF(2) recurses, and the C hash leaves
+ * its state below a key derivation's.
+ */
+#if defined(__AVR__)
+#if defined(CONFIG_NTRU_NEEDS_SNTRUP) || !defined(CONFIG_NTRU_SECRET_ADDRESSES)
 #define KEYGEN_BYTES 512
 #else
 #define KEYGEN_BYTES 224
+#endif
+#elif !defined(CONFIG_NTRU_ASM)
+#define KEYGEN_BYTES 384
+#elif defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME) && !defined(CONFIG_NTRU_SECRET_ADDRESSES) &&      \
+	!defined(__ARM_FEATURE_SIMD32)
+#define KEYGEN_BYTES 256
+#else
+#define KEYGEN_BYTES 64
 #endif
 
 void ntru_wipe(void *memory, size_t len)
@@ -34,10 +44,11 @@ void ntru_wipe(void *memory, size_t len)
 	}
 }
 
+STACK_WIPE(ntru_wipe_keygen_stack, STACK_CORE + KEYGEN_BYTES + 32)
+
 #ifdef STACK_WIPE_IS_EXACT
 
 STACK_WIPE(ntru_wipe_stack, STACK_CORE)
-STACK_WIPE(ntru_wipe_keygen_stack, STACK_CORE + KEYGEN_BYTES + 32)
 
 #else
 
@@ -53,14 +64,6 @@ NTRU_NOINLINE void ntru_wipe_stack(void)
 #else
 	ntru_blocks_zero(below, STACK_CORE / 32);
 #endif
-}
-
-NTRU_NOINLINE void ntru_wipe_keygen_stack(void)
-{
-	uint32_t between[KEYGEN_BYTES / 4];
-
-	ntru_wipe_stack();
-	ntru_blocks_zero(between, KEYGEN_BYTES / 32);
 }
 
 #endif

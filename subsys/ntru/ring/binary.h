@@ -10,21 +10,51 @@
 
 #include <stddef.h>
 
-#include "base/compiler.h"
+#include <ntru/sets.h>
+
+#include "ring/rows.h"
 
 #define BINARY_WORDS(n) (((size_t)(n) + 31) / 32)
 
-/* A row of the multiplier's table: an element times a cubic, and three words of zeros. */
-#define BINARY_ROW(n) (BINARY_WORDS((n) + 3) + 3)
+NTRU_INLINE uint32_t binary_at(const ntru_word *a, size_t i)
+{
+	return a[i / 32] >> i % 32 & 1U;
+}
+
+/* Whether a product of two words, to 64 bits, is known to take a fixed time. */
+#if defined(__ARM_FEATURE_SIMD32) || defined(__x86_64__) || defined(__aarch64__)
+#define BINARY_LONG_MULTIPLY
+#endif
+
+/* The multiplier, one of binary_*.c, and the words of scratch that it needs. */
+#ifdef RING_ROWS
+#define BINARY_ROW(n)             (2 * BINARY_WORDS(n))
+#define BINARY_PRODUCT_SCRATCH(n) (16 * BINARY_ROW(NTRU_DEGREE_MAX_) + BINARY_WORDS(n) + 8)
+#elif defined(CONFIG_NTRU_SECRET_ADDRESSES)
+#define BINARY_COMB
+/* A row of its table: an element times a cubic, and three words of zeros. */
+#define BINARY_ROW(n)             (BINARY_WORDS((n) + 3) + 3)
+#define BINARY_PRODUCT_SCRATCH(n) (20 * BINARY_ROW(n))
+#else
+#define BINARY_KARATSUBA
+#define BINARY_PRODUCT_SCRATCH(n) (4 * BINARY_WORDS(n) + 8)
+#endif
 
 /* The words of `scratch` that the functions below need. */
-#define BINARY_SCRATCH(n) (23 * BINARY_ROW(n))
+#define BINARY_SCRATCH(n) (BINARY_PRODUCT_SCRATCH(n) + BINARY_WORDS(n) + 3)
 
-/* out = a * b. `out` may be `a` or `b`. */
+/* Returns a * b, not yet reduced: twice the words of an element, somewhere in the scratch. */
+const ntru_word *ntru_binary_product(const ntru_word *a, const ntru_word *b, size_t n,
+				     ntru_word *scratch);
+
+/* out = a * b. `out` may be `a` or `b`. It may read three words behind `b`. */
 void ntru_binary_multiply(ntru_word *out, const ntru_word *a, const ntru_word *b, size_t n,
 			  ntru_word *scratch);
 
-/* out = 1 / a. Returns 0 if that exists, and otherwise a secret nonzero value. */
+/* With RING_ROWS: a byte for each coefficient, in whole blocks of 16. */
+void ntru_binary_to_bytes(ntru_word *out, const ntru_word *a, size_t n);
+
+/* out = 1 / a, elsewhere. Returns 0 if that exists, and otherwise a secret nonzero value. */
 uint32_t ntru_binary_invert(ntru_word *out, const ntru_word *a, size_t n, ntru_word *scratch);
 
 #endif /* NTRU_RING_BINARY_H_ */

@@ -7,7 +7,7 @@
 
 #include "ring/rotation.h"
 
-#if defined(CONFIG_NTRU_VARIANT_STANDARD) || defined(CONFIG_NTRU_VARIANT_PRODUCT_FORM)
+#ifdef NTRU_CONVOLVE_LIST_
 
 void ntru_ring_convolve(ntru_half *out, ntru_half *a, size_t n, const uint16_t *positions,
 			size_t weight)
@@ -16,6 +16,11 @@ void ntru_ring_convolve(ntru_half *out, ntru_half *a, size_t n, const uint16_t *
 		ntru_ring_add_rotation(out, a, n, positions[i], i >= weight);
 	}
 	ntru_ring_reduce(out, n);
+}
+
+void ntru_ring_multiply(struct ntru_workspace *ws, const uint8_t *a, const struct ntru_sparse *b)
+{
+	ring_multiply_by_lists(ws, a, b);
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "ring/pattern.h"
 
-#ifdef CONFIG_NTRU_VARIANT_PATTERN
+#ifdef NTRU_CONVOLVE_PATTERN_
 
 #include "base/words.h"
 #include "ring/rotation.h"
@@ -43,6 +43,11 @@ void ntru_ring_convolve(ntru_half *out, ntru_half *a, size_t n, const uint16_t *
 			size_t weight)
 {
 	ntru_pattern_convolve(out, a, n, ntru_pattern_search(a, n, positions, weight, REACH_ONCE));
+}
+
+void ntru_ring_multiply(struct ntru_workspace *ws, const uint8_t *a, const struct ntru_sparse *b)
+{
+	ring_multiply_by_lists(ws, a, b);
 }
 
 #endif

@@ -10,7 +10,7 @@
 
 #include "ring/kernel.h"
 
-#if defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME) && defined(CONFIG_NTRU_SECRET_ADDRESSES)
+#ifdef NTRU_CONVOLVE_SPARSE_
 
 #include "base/ct.h"
 
@@ -60,6 +60,38 @@ void ntru_ring_convolve(ntru_half *out, ntru_half *a, size_t n, const uint16_t *
 		}
 		ntru_ring_kernel(out + first, a, starts, pairs, n - first);
 	}
+}
+
+#ifdef KERNEL_SETS
+
+static void set_product(ntru_half *out, const ntru_half *a, size_t n, const uint16_t *positions,
+			size_t weight)
+{
+	uint16_t starts[2 * KERNEL_PAIRS] __attribute__((aligned(4)));
+
+	find_starts(starts, positions, weight, weight, (uint32_t)n);
+	ntru_ring_kernel_set(out, a, starts, weight, 16 * ring_blocks(n), KERNEL_BIAS,
+			     RING_PAIR_MASK);
+}
+
+#endif
+
+void ntru_ring_multiply(struct ntru_workspace *ws, const uint8_t *a, const struct ntru_sparse *b)
+{
+#ifdef KERNEL_SETS
+	const uint16_t *second = b->positions + 2 * (size_t)b->weight[0];
+
+	/* The first and third lists share one repeated operand, which a * b1 then replaces. */
+	if (b->weight[1] > 0) {
+		ntru_ring_repeat(ws->operand, b->n, 16 * ring_blocks(b->n));
+		set_product(ws->product, ws->operand, b->n, second + 2 * (size_t)b->weight[1],
+			    b->weight[2]);
+		set_product(ws->operand, ws->operand, b->n, b->positions, b->weight[0]);
+		ntru_ring_convolve(ws->product, ws->operand, b->n, second, b->weight[1]);
+		return;
+	}
+#endif
+	ring_multiply_by_lists(ws, a, b);
 }
 
 #endif

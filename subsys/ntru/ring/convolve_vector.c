@@ -156,4 +156,9 @@ void ntru_ring_convolve(ntru_half *out, ntru_half *a, size_t n, const uint16_t *
 	accumulate(out, product, 16 * ring_blocks(n));
 }
 
+void ntru_ring_multiply(struct ntru_workspace *ws, const uint8_t *a, const struct ntru_sparse *b)
+{
+	ring_multiply_by_lists(ws, a, b);
+}
+
 #endif

@@ -5,8 +5,8 @@
 #if defined(CONFIG_NTRU_SECRET_ADDRESSES) && !defined(CONFIG_NTRU_ASM) &&                          \
 	!defined(CONFIG_NTRU_ASM_AVR)
 
-void ntru_ring_kernel(ntru_half *out, const ntru_half *a, const uint16_t *starts, size_t pairs,
-		      size_t len)
+NTRU_INLINE void sum_terms(ntru_half *out, const ntru_half *a, const uint16_t *starts, size_t pairs,
+			   size_t len, uint32_t bias, uint32_t mask, int adds)
 {
 	ntru_word *to = (ntru_word *)out;
 
@@ -16,7 +16,7 @@ void ntru_ring_kernel(ntru_half *out, const ntru_half *a, const uint16_t *starts
 
 		NTRU_UNROLL
 		for (size_t i = 0; i < 4; i++) {
-			sum[i] = to[i] | UINT32_C(0x80008000);
+			sum[i] = adds ? to[i] | bias : bias;
 		}
 		for (size_t j = 0; j < pairs; j++) {
 			const ntru_word *plus = (const ntru_word *)(a + starts[2 * j]);
@@ -29,9 +29,23 @@ void ntru_ring_kernel(ntru_half *out, const ntru_half *a, const uint16_t *starts
 		}
 		NTRU_UNROLL
 		for (size_t i = 0; i < 4; i++) {
-			to[i] = sum[i] & RING_PAIR_MASK;
+			to[i] = sum[i] & mask;
 		}
 	}
 }
+
+void ntru_ring_kernel(ntru_half *out, const ntru_half *a, const uint16_t *starts, size_t pairs,
+		      size_t len)
+{
+	sum_terms(out, a, starts, pairs, len, KERNEL_BIAS, RING_PAIR_MASK, 1);
+}
+
+#ifdef KERNEL_SETS
+void ntru_ring_kernel_set(ntru_half *out, const ntru_half *a, const uint16_t *starts, size_t pairs,
+			  size_t len, uint32_t bias, uint32_t mask)
+{
+	sum_terms(out, a, starts, pairs, len, bias, mask, 0);
+}
+#endif
 
 #endif

@@ -15,9 +15,15 @@
 #define KERNEL_PAIRS 15
 #endif
 
+#if !defined(CONFIG_NTRU_PROFILE_SMALL) && !defined(__AVR__)
+#define KERNEL_SETS
+#endif
+
 #ifndef __ASSEMBLER__
 
 #include "ring/ring.h"
+
+#define KERNEL_BIAS UINT32_C(0x80008000)
 
 /*
  * For every k < len, and every j < pairs, adds a[starts[2j] + k] - a[starts[2j + 1] + k] to out[k],
@@ -26,6 +32,15 @@
  */
 void ntru_ring_kernel(ntru_half *out, const ntru_half *a, const uint16_t *starts, size_t pairs,
 		      size_t len);
+
+#ifdef KERNEL_SETS
+/*
+ * The same sum, as whole words, but it starts from `bias` and is written under `mask`. `out` may be
+ * `a`, since every start is ahead of what is being written.
+ */
+void ntru_ring_kernel_set(ntru_half *out, const ntru_half *a, const uint16_t *starts, size_t pairs,
+			  size_t len, uint32_t bias, uint32_t mask);
+#endif
 
 #endif
 

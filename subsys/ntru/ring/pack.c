@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/words.h"
+#include "ring/pack_words.h"
 
 #define GROUP_BYTES 11
 
@@ -144,13 +145,50 @@ static NTRU_NOINLINE void unpack_groups(ntru_half *out, const uint8_t *in, size_
 
 #endif /* !CONFIG_NTRU_ASM_AVR */
 
+#ifdef PACK_WORDS
+
+/* A group is 11 bytes, so after one to four of them an element goes on at a whole word. */
+NTRU_INLINE size_t groups_to_word(const uint8_t *packed)
+{
+	return ((uintptr_t)packed + 3) % 4 + 1;
+}
+
+/* The groups up to a word, then whole words, then at least one group. */
+static void pack_whole(uint8_t *out, const ntru_half *in, size_t groups)
+{
+	const size_t first = groups_to_word(out);
+	const size_t runs = (groups - first - 1) / 4;
+	const size_t last = first + 4 * runs;
+
+	pack_groups(out, in, first);
+	ntru_ring_pack_words((ntru_word *)(out + GROUP_BYTES * first), in + 8 * first, runs);
+	pack_groups(out + GROUP_BYTES * last, in + 8 * last, groups - last);
+}
+
+static void unpack_whole(ntru_half *out, const uint8_t *in, size_t groups)
+{
+	const size_t first = groups_to_word(in);
+	const size_t runs = (groups - first - 1) / 4;
+	const size_t last = first + 4 * runs;
+
+	unpack_groups(out, in, first);
+	ntru_ring_unpack_words(out + 8 * first, (const ntru_word *)(in + GROUP_BYTES * first),
+			       runs);
+	unpack_groups(out + 8 * last, in + GROUP_BYTES * last, groups - last);
+}
+
+#else
+#define pack_whole   pack_groups
+#define unpack_whole unpack_groups
+#endif
+
 void ntru_ring_pack(uint8_t *out, const ntru_half *in, size_t n)
 {
 	size_t whole = GROUP_BYTES * (n / 8);
 	size_t size = ring_packed_size(n);
 	uint8_t last[GROUP_BYTES];
 
-	pack_groups(out, in, n / 8);
+	pack_whole(out, in, n / 8);
 	pack_groups(last, in + n / 8 * 8, 1);
 	memcpy(out + whole, last, size - whole);
 	out[size - 1] ^= (uint8_t)ring_fill_bits(out, n);
@@ -161,7 +199,7 @@ void ntru_ring_unpack(ntru_half *out, const uint8_t *in, size_t n)
 	size_t whole = GROUP_BYTES * (n / 8);
 	uint8_t last[GROUP_BYTES] = {0};
 
-	unpack_groups(out, in, n / 8);
+	unpack_whole(out, in, n / 8);
 	memcpy(last, in + whole, ring_packed_size(n) - whole);
 	unpack_groups(out + n / 8 * 8, last, 1);
 }

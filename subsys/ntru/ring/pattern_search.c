@@ -26,7 +26,7 @@
 #define TAKEN 0x4000U
 #define ALONE 0x2000U
 
-_Static_assert(sizeof(uint16_t) * (32 * NTRU_BLOCKS_MAX_ + PLAN_TERMS + NTRU_PLAN_TERMS_) <=
+_Static_assert(sizeof(uint16_t) * (32 * NTRU_BLOCKS_MAX_ + PLAN_TERMS + NTRU_TERMS_MAX_) <=
 		       sizeof(((struct ntru_workspace *)0)->operand),
 	       "two elements and a plan must fit in the operand");
 

@@ -15,9 +15,20 @@ int ntru_ring_invert(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_s
 
 /*
  * Writes h. The workspace's `product` lists the positions where g is +1, `minus` + 1 of them, and
- * then the `minus` where it is -1.
+ * then the `minus` where it is -1. With the Toeplitz multiplier, whose sampler makes no such list,
+ * `trits` holds a binary polynomial for each sign instead.
  */
 int ntru_ring_divide(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_sparse *F,
 		     size_t minus);
+
+/* quotient_bytes.c: writes h with no engine, from a binary polynomial for each sign of g in
+ * `trits`. */
+void ntru_ring_divide_bytes(struct ntru_workspace *ws, uint8_t *h, const struct ntru_sparse *F);
+
+/*
+ * For the ways to divide: after a product by F, leaves one bit of each coefficient of f times the
+ * operand at the start of `product`, as a binary polynomial.
+ */
+void ntru_ring_bit_of_product(struct ntru_workspace *ws, size_t n, unsigned int bit);
 
 #endif /* NTRU_RING_QUOTIENT_H_ */

@@ -14,11 +14,17 @@
 
 #include <ntru/engine.h>
 
-#include "base/compiler.h"
+#include "base/words.h"
 
 #define RING_BITS      11
 #define RING_MASK      0x7ffU
 #define RING_PAIR_MASK UINT32_C(0x07ff07ff)
+
+/*
+ * Keeps the loads before it together, which lets a Cortex-M3 or M4 overlap them. Where they are
+ * volatile too, that is to keep them from becoming an LDRD, which overlaps nothing.
+ */
+#define NTRU_LOADED() __asm__ volatile("" : : : "memory")
 
 NTRU_INLINE size_t ring_blocks(size_t n)
 {
@@ -42,19 +48,56 @@ void ntru_ring_pack(uint8_t *out, const ntru_half *in, size_t n);
 /* Writes n coefficients, and up to 7 spare ones. */
 void ntru_ring_unpack(ntru_half *out, const uint8_t *in, size_t n);
 
-/*
- * Sets the workspace's `product` to a * b, and leaves a in the first whole blocks of its `operand`.
- * Fails only if the engine does.
- */
+/* Sets the workspace's `product` to a * b. Fails only if the engine does. */
 int ntru_ring_product(const struct ntru_ctx *ctx, const uint8_t *a, const struct ntru_sparse *b);
 
+/* After that, makes sure that `a` is in the first whole blocks of `operand`. Most multipliers leave
+ * it. */
+NTRU_INLINE void ring_restore(struct ntru_workspace *ws, const uint8_t *a, size_t n,
+			      int product_form)
+{
+#if defined(NTRU_CONVOLVE_SPARSE_) && !defined(CONFIG_NTRU_PROFILE_SMALL) && !defined(__AVR__)
+	if (product_form) {
+		ntru_ring_unpack(ws->operand, a, n);
+	}
+#else
+	(void)ws, (void)a, (void)n, (void)product_form;
+#endif
+}
+
 /*
- * The multiplier behind ntru_ring_product(); each convolve_*.c is one. It adds a * b to `out`,
+ * The multiplier behind ntru_ring_product(), which has unpacked `a` into `operand`. Each
+ * convolve_*.c is one, and <ntru/workspace.h> chooses.
+ */
+void ntru_ring_multiply(struct ntru_workspace *ws, const uint8_t *a, const struct ntru_sparse *b);
+
+/*
+ * What a multiplier has if it takes one list of positions at a time. It adds a * b to `out`,
  * where b is +1 at the first `weight` of `positions` and -1 at as many after them. `a` is the
  * workspace's `operand`: its first n coefficients stay, and the rest is the multiplier's to use.
  */
 void ntru_ring_convolve(ntru_half *out, ntru_half *a, size_t n, const uint16_t *positions,
 			size_t weight);
+
+/* ntru_ring_multiply() by ntru_ring_convolve(). In product form that is (a * b1) * b2 + a * b3. */
+NTRU_INLINE void ring_multiply_by_lists(struct ntru_workspace *ws, const uint8_t *a,
+					const struct ntru_sparse *b)
+{
+	const uint16_t *positions = b->positions;
+
+	for (size_t part = 0; part < 3 && b->weight[part] > 0; part++) {
+		if (part == 1) {
+			ntru_blocks_copy(ws->operand, ws->product, ring_blocks(b->n));
+		}
+		if (part == 2) {
+			ntru_ring_unpack(ws->operand, a, b->n);
+		} else {
+			ntru_blocks_zero(ws->product, ring_blocks(b->n));
+		}
+		ntru_ring_convolve(ws->product, ws->operand, b->n, positions, b->weight[part]);
+		positions += 2 * (size_t)b->weight[part];
+	}
+}
 
 /*
  * Repeats the n coefficients of `a`, so that a[i] is a[i mod n] for all i < 2n + extra. `extra` is

@@ -23,7 +23,8 @@ uint32_t ntru_trits_count(const ntru_word *trits, size_t n)
 	return counts;
 }
 
-#ifndef CONFIG_NTRU_ASM_AVR
+#if !defined(CONFIG_NTRU_ASM_AVR) && !(defined(CONFIG_NTRU_ASM) && __ARM_ARCH_ISA_THUMB == 1 &&    \
+				       !defined(CONFIG_NTRU_PROFILE_SMALL))
 
 /*
  * The base-3 digits of two bytes, each with its least significant on top, as 20 bits. With q[k] for
@@ -157,4 +158,4 @@ void ntru_trits_reduce(ntru_word *out, const ntru_half *a, const ntru_half *b, s
 	out[n / 16] &= trits_tail(n);
 }
 
-#endif /* !CONFIG_NTRU_ASM_AVR */
+#endif /* the twins of arch/trits_*.S */

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The blinding polynomial r, from the seed OID || message || salt || the first bytes of h. */
+/*
+ * The blinding polynomial r (the BPGM step of IEEE 1363.1, 9.2.2), from the seed sData, which is
+ * OID || message || salt || the first bytes of h.
+ */
 
 #include "base/ct.h"
 #include "base/words.h"
@@ -31,18 +34,29 @@ NTRU_INLINE void copy_tail(uint8_t *out, const uint8_t *salt, const struct ntru_
 
 #ifndef CONFIG_NTRU_SECRET_ADDRESSES
 
-/* Moves `len` bytes up by a secret distance of at most `range`, over zeros. */
-static void slide(uint8_t *bytes, size_t len, uint32_t distance, size_t range)
+/* Moves the first `words` words of the seed up by a secret `distance` of at most `range` bytes. */
+static void slide(ntru_word *seed, size_t words, uint32_t distance, size_t range)
 {
-	for (size_t step = 1; step <= range; step *= 2) {
-		uint32_t move = ct_nonzero(distance & (uint32_t)step);
+	const size_t most = words + (range + 3) / 4;
+	const uint32_t by_one = ct_negative(distance << 31);
+	const uint32_t by_two = ct_negative(distance << 30);
+	uint32_t before[2] = {0, 0};
 
-		for (size_t i = len - 1 + (2 * step <= range ? 2 * step - 1 : range); i >= step;
-		     i--) {
-			bytes[i] = (uint8_t)ct_select(move, bytes[i - step], bytes[i]);
-		}
-		for (size_t i = 0; i < step; i++) {
-			bytes[i] &= (uint8_t)~move;
+	words++;
+	for (size_t i = 0; i < words; i++) {
+		const uint32_t word = seed[i];
+		const uint32_t moved = ct_select(by_one, word << 8 | before[0] >> 24, word);
+
+		seed[i] = ct_select(by_two, moved << 16 | before[1] >> 16, moved);
+		before[0] = word;
+		before[1] = moved;
+	}
+	for (size_t step = 1; 4 * step <= range; step *= 2) {
+		const uint32_t move = ct_nonzero(distance & (uint32_t)(4 * step));
+
+		words = words + step < most ? words + step : most;
+		for (size_t i = words; i-- > 0;) {
+			seed[i] = ct_select(move, i >= step ? seed[i - step] : 0, seed[i]);
 		}
 	}
 }
@@ -59,21 +73,27 @@ int ntru_sves_blind(struct ntru_workspace *ws, const struct ntru_public_key *key
 	uint8_t *seed = sves_scratch(ws);
 
 	ntru_blocks_zero(seed, NTRU_STREAM_PADDED(around + max_len) / 32);
-	for (size_t i = 0; i < SVES_OID_SIZE; i++) {
-		*seed++ = set->oid[i];
-	}
 
 	/* The message is zero past `len`, or else the decryption has failed already. */
 #ifdef CONFIG_NTRU_SECRET_ADDRESSES
-	copy(seed, message, max_len);
-	copy_tail(seed + len, salt, key);
+	copy(seed + SVES_OID_SIZE, message, max_len);
+	copy_tail(seed + SVES_OID_SIZE + len, salt, key);
 #else
-	copy_tail(seed + min_len, salt, key);
-	slide(seed + min_len, around - SVES_OID_SIZE, (uint32_t)(len - min_len), max_len - min_len);
-	for (size_t i = 0; i < max_len; i++) {
-		seed[i] |= message[i];
+	if (min_len == max_len) {
+		copy(seed + SVES_OID_SIZE, message, max_len);
+	}
+	copy_tail(seed + SVES_OID_SIZE + min_len, salt, key);
+	if (min_len < max_len) {
+		slide(sves_scratch(ws), (around + min_len + 3) / 4, (uint32_t)(len - min_len),
+		      max_len - min_len);
+		for (size_t i = 0; i < max_len; i++) {
+			seed[SVES_OID_SIZE + i] |= message[i];
+		}
 	}
 #endif
+	for (size_t i = 0; i < SVES_OID_SIZE; i++) {
+		seed[i] = set->oid[i];
+	}
 
 	ntru_stream_init(sves_stream(ws), set->hash, sves_scratch(ws), around + len,
 			 around + min_len, around + max_len);

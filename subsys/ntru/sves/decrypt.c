@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * SVES-3 decryption. Everything after unpacking is secret, above all for an invalid ciphertext: so
- * every step runs whatever the earlier ones found, and there is one verdict, at the end.
+ * SVES-3 decryption (IEEE 1363.1, 9.2.3). Everything after unpacking is secret, above all for an
+ * invalid ciphertext: so every step runs whatever the earlier ones found, and there is one verdict,
+ * at the end.
  */
 
 #include "sves/sves.h"
@@ -58,6 +59,7 @@ static NTRU_NOINLINE int decrypt(const struct ntru_ctx *ctx, const struct ntru_o
 	if (error != 0) {
 		return error;
 	}
+	ring_restore(ws, operation->in, set->n, set->weight[1] > 0);
 	ntru_trits_reduce(ws->trits, ws->operand, ws->product, set->n);
 	bad |= ntru_sves_too_light(ws, set);
 

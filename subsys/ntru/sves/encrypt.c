@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* SVES-3 encryption: e = r * h + m', where m' is the formatted message under the mask of r * h. */
+/*
+ * SVES-3 encryption (IEEE 1363.1, 9.2.2): e = r * h + m', where m' is the formatted message under
+ * the mask of r * h.
+ */
 
 #include "sves/sves.h"
 

@@ -1,19 +1,21 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * Index generation (IGF-2): up to three lists of positions, each free of repeats, from the stream.
+ * Index generation (IGF-2; IEEE 1363.1, 8.4.2.1): up to three lists of positions, each free of
+ * repeats, from the stream.
  *
- * Which candidates are dropped is secret, so a fixed number is scanned. Each is stored at the end
- * of the output, which then grows by one or stays. A list is named by a one-bit tag; the tag is 0
- * for a candidate past the limit, and for all of them once the last list is full.
+ * Which candidates are dropped is secret, so a fixed number is scanned. With secret addresses each
+ * is stored at the end of the output, which then grows by one or stays. A list is named by a
+ * one-bit tag; the tag is 0 for a candidate past the limit, and for all of them once the last list
+ * is full.
  */
 
 #include <string.h>
 
-#include "base/ct_memory.h"
+#include "base/ct.h"
 #include "base/wipe.h"
 #include "base/words.h"
-#include "sves/sample_vector.h"
+#include "sves/sample.h"
 
 struct lists {
 	ntru_half *out; /* has one spare place at its end */
@@ -21,7 +23,7 @@ struct lists {
 	uint32_t count; /* secret */
 };
 
-#ifdef CONFIG_NTRU_SECRET_ADDRESSES
+#ifndef SAMPLE_PUBLIC
 
 /* The scratch holds the candidates of one digest; by position, the lists that have it; and by
  * count, the tag. */
@@ -51,12 +53,13 @@ static NTRU_NOINLINE void keep(uint8_t *scratch, struct lists *lists, const ntru
 	NTRU_KEEP(seen);
 	NTRU_KEEP(tags);
 	do {
-		uint32_t position = *candidate++;
-		uint32_t after = tags[count] * word_down(position, USABLE_SHIFT);
+		const uint32_t flagged = *candidate++;
+		const uint32_t position = flagged << (32 - RING_BITS) >> (32 - RING_BITS);
 		uint32_t before;
+		uint32_t after;
 
-		position = position << (32 - RING_BITS) >> (32 - RING_BITS);
 		out[count] = (uint16_t)position;
+		after = tags[count] * word_down(flagged, USABLE_SHIFT);
 		before = seen[position];
 		after |= before;
 		seen[position] = (uint8_t)after;
@@ -65,17 +68,18 @@ static NTRU_NOINLINE void keep(uint8_t *scratch, struct lists *lists, const ntru
 	lists->count = count;
 }
 
-static void finish(const uint8_t *scratch, const struct lists *lists)
+static void finish(const uint8_t *scratch, const struct lists *lists, size_t n)
 {
+	(void)n;
 	(void)scratch;
 	(void)lists;
 }
 
-#elif defined(NTRU_HAS_VECTORS_)
+#else
 
 /* The scratch holds the candidates of one digest, then 16 zeros, then all of them: `count` so far.
  */
-#define ALL_AT 48
+#define ALL_AT (DIGEST_CANDIDATES + 16)
 
 static void begin(uint8_t *scratch, const struct lists *lists, size_t n)
 {
@@ -88,78 +92,15 @@ static void keep(uint8_t *scratch, struct lists *lists, const ntru_half *end)
 {
 	const ntru_half *candidates = (const ntru_half *)scratch;
 
-	memcpy((ntru_half *)scratch + ALL_AT + lists->count, candidates, 32 * sizeof(*candidates));
+	memcpy((ntru_half *)scratch + ALL_AT + lists->count, candidates,
+	       DIGEST_CANDIDATES * sizeof(*candidates));
 	lists->count += (uint32_t)(end - candidates);
 }
 
-static void finish(uint8_t *scratch, struct lists *lists)
+static void finish(uint8_t *scratch, struct lists *lists, size_t n)
 {
-	lists->count =
-		ntru_sves_pick(lists->out, lists->end, (ntru_half *)scratch + ALL_AT, lists->count);
-}
-
-#else
-
-/*
- * The scratch holds the candidates of one digest, then the lists, padded for loops that a compiler
- * can vectorise. Each position has its tag above it, so that one comparison finds a repeat.
- */
-#define TAGGED_AT 32
-#define LANES     8
-
-static void begin(uint8_t *scratch, const struct lists *lists, size_t n)
-{
-	(void)n;
-	memset((ntru_half *)scratch + TAGGED_AT, 0, sizeof(ntru_half) * (lists->end[2] + LANES));
-}
-
-/* Stores `value` at `index`. Returns nonzero if the array had it before. */
-static uint32_t store_new(ntru_half *array, size_t len, uint16_t index, uint16_t value)
-{
-	const uint16_t one = (uint16_t)ct_opaque(1);
-	uint16_t places[LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-	uint16_t found[LANES] = {0};
-	uint16_t any = 0;
-
-	for (const ntru_half *end = array + len; array < end; array += LANES) {
-		for (size_t i = 0; i < LANES; i++) {
-			found[i] |= ct_equal_half(array[i], value, one);
-			array[i] ^= (array[i] ^ value) & ct_equal_half(places[i], index, one);
-			places[i] += LANES;
-		}
-	}
-	for (size_t i = 0; i < LANES; i++) {
-		any |= found[i];
-	}
-	return any;
-}
-
-static void keep(uint8_t *scratch, struct lists *lists, const ntru_half *end)
-{
-	uint32_t count = lists->count;
-
-	for (const ntru_half *candidate = (const ntru_half *)scratch; candidate != end;
-	     candidate++) {
-		uint32_t tag = 0;
-		uint32_t repeat;
-
-		for (size_t list = 3; list > 0; list--) {
-			tag = ct_select(ct_less(count, (uint32_t)lists->end[list - 1]),
-					UINT32_C(1) << (list - 1), tag);
-		}
-		tag &= ct_negative((uint32_t)*candidate << (31 - USABLE_SHIFT));
-		repeat = store_new((ntru_half *)scratch + TAGGED_AT, lists->end[2], (uint16_t)count,
-				   (uint16_t)((*candidate & RING_MASK) | tag << RING_BITS));
-		count -= ct_nonzero(tag) & ~ct_nonzero(repeat);
-	}
-	lists->count = count;
-}
-
-static void finish(const uint8_t *scratch, const struct lists *lists)
-{
-	for (size_t i = 0; i < lists->end[2]; i++) {
-		lists->out[i] = ((const ntru_half *)scratch)[TAGGED_AT + i] & RING_MASK;
-	}
+	lists->count = ntru_sves_pick(lists->out, lists->end, (ntru_half *)scratch + ALL_AT,
+				      lists->count, n);
 }
 
 #endif
@@ -214,24 +155,30 @@ static NTRU_NOINLINE void reduce(ntru_half *at, const ntru_half *end, const stru
 	} while (++at != end);
 }
 
+/* Puts the candidates of the next digest at the start of the scratch. Returns their end. */
+NTRU_INLINE const ntru_half *next(struct ntru_workspace *ws, const struct ntru_set *set,
+				  struct reader *reader)
+{
+	const ntru_half *end;
+
+	ntru_stream_next(sves_stream(ws));
+	end = cut(sves_scratch(ws), reader, sves_stream(ws), set->index_bits);
+	reduce(sves_scratch(ws), end, set);
+	return end;
+}
+
 static int draw(struct ntru_workspace *ws, const struct ntru_set *set, struct lists *lists,
 		size_t digests, uint32_t *bad)
 {
-	struct ntru_stream *stream = sves_stream(ws);
 	struct reader reader = {0, 0};
 
 	begin(sves_scratch(ws), lists, set->n);
 	for (; digests > 0; digests--) {
-		const ntru_half *end;
-
-		ntru_stream_next(stream);
-		end = cut(sves_scratch(ws), &reader, stream, set->index_bits);
-		reduce(sves_scratch(ws), end, set);
-		keep(sves_scratch(ws), lists, end);
+		keep(sves_scratch(ws), lists, next(ws, set, &reader));
 	}
-	finish(sves_scratch(ws), lists);
+	finish(sves_scratch(ws), lists, set->n);
 	*bad |= lists->count ^ (uint32_t)lists->end[2];
-	return stream->error;
+	return sves_stream(ws)->error;
 }
 
 int ntru_sves_draw_sparse(struct ntru_workspace *ws, const struct ntru_set *set, uint32_t *bad)
@@ -245,7 +192,25 @@ int ntru_sves_draw_sparse(struct ntru_workspace *ws, const struct ntru_set *set,
 	return draw(ws, set, &lists, set->index_digests, bad);
 }
 
-#ifdef CONFIG_NTRU_KEYGEN
+#if defined(CONFIG_NTRU_KEYGEN) && defined(NTRU_CONVOLVE_TOEPLITZ_)
+
+int ntru_sves_draw_g(struct ntru_workspace *ws, const struct ntru_set *set, uint32_t *bad)
+{
+	ntru_half *candidates = sves_scratch(ws);
+	struct sves_signs *signs = (struct sves_signs *)(candidates + DIGEST_CANDIDATES);
+	struct reader reader = {0, 0};
+
+	ntru_wipe(signs, sizeof(*signs));
+	for (size_t left = set->g_digests; left > 0; left--) {
+		ntru_sves_signs_add(signs, set, candidates,
+				    (size_t)(next(ws, set, &reader) - candidates));
+	}
+	ntru_sves_signs_write(ws->trits, signs, set->n);
+	*bad |= signs->count ^ (2U * set->g_weight + 1);
+	return sves_stream(ws)->error;
+}
+
+#elif defined(CONFIG_NTRU_KEYGEN)
 
 int ntru_sves_draw_g(struct ntru_workspace *ws, const struct ntru_set *set, uint32_t *bad)
 {

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* SVES-3 key generation: h = 3g / (1 + 3F), with F and g each drawn from a seed of its own. */
+/*
+ * SVES-3 key generation (IEEE 1363.1's key generation primitive): h = 3g / (1 + 3F), with F and g
+ * each drawn from a seed of its own.
+ */
 
 #include "sves/secret.h"
 

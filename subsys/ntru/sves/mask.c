@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * Mask generation (MGF-TP-1): five trits from each byte of the stream that is below 243. Which
- * bytes are dropped is secret, so a fixed number is scanned.
+ * Mask generation (MGF-TP-1; IEEE 1363.1, 8.4.1.1): five trits from each byte of the stream that is
+ * below 243. Which bytes are dropped is secret, so a fixed number is scanned.
  */
 
 #include "base/ct.h"
 #include "base/words.h"
 #include "ring/trits.h"
-#include "sves/sample_vector.h"
+#include "sves/sample.h"
 
 /* Packs the low two bits of each coefficient of a - less into bytes. `out` may be `a`. */
 static NTRU_NOINLINE void make_seed(ntru_word *out, const ntru_half *a, const ntru_word *less,
@@ -41,15 +41,15 @@ static NTRU_NOINLINE void make_seed(ntru_word *out, const ntru_half *a, const nt
 	out[n / 16] &= __builtin_bswap32(trits_tail(n));
 }
 
-#ifdef CONFIG_NTRU_SECRET_ADDRESSES
+#ifndef SAMPLE_PUBLIC
 
-/* Leaves the usable bytes of `digests` digests at the start of `out`. Returns how many there are.
- */
-static NTRU_NOINLINE uint32_t sift(uint8_t *out, struct ntru_stream *stream, size_t digests)
+/* ntru_sves_sift(), with secret addresses. */
+static NTRU_NOINLINE uint32_t sift(uint8_t *out, struct ntru_stream *stream,
+				   const struct ntru_set *set)
 {
 	uint32_t count = 0;
 
-	for (; digests > 0; digests--) {
+	for (size_t digests = set->mask_digests; digests > 0; digests--) {
 		const uint8_t *word = (const uint8_t *)stream->digest;
 		const uint8_t *end = word + stream->algorithm->size;
 
@@ -60,7 +60,7 @@ static NTRU_NOINLINE uint32_t sift(uint8_t *out, struct ntru_stream *stream, siz
 				uint32_t byte = word[i - 1];
 
 				out[count] = (uint8_t)byte;
-				count += (byte - BYTE_LIMIT) >> 31;
+				count += ct_top_bit(byte - BYTE_LIMIT);
 			}
 			word += 4;
 		} while (word != end);
@@ -68,48 +68,8 @@ static NTRU_NOINLINE uint32_t sift(uint8_t *out, struct ntru_stream *stream, siz
 	return count;
 }
 
-#elif defined(NTRU_HAS_VECTORS_)
-
-#define sift ntru_sves_sift
-
 #else
-
-/*
- * The same, with public addresses. Each usable byte is stored with the number dropped before it,
- * which is how far it must move down. It moves by one bit of that number at a time, lowest first,
- * and in that order no two ever meet. Numbers past 255 occur only if too few bytes are usable.
- */
-static uint32_t sift(uint8_t *out, struct ntru_stream *stream, size_t digests)
-{
-	const size_t size = stream->algorithm->size;
-	const size_t total = digests * size;
-	ntru_half *slots = (ntru_half *)out;
-	uint32_t dropped = 0;
-
-	for (size_t at = 0; at < total; at += size) {
-		ntru_stream_next(stream);
-		for (size_t i = 0; i < size; i++) {
-			uint32_t byte = ((const uint8_t *)stream->digest)[i ^ 3U];
-			uint32_t usable = ct_less(byte, BYTE_LIMIT);
-
-			slots[at + i] = (uint16_t)((byte | dropped << 8) & usable);
-			dropped += ~usable & 1U;
-		}
-	}
-	for (size_t bit = 0; bit < 8; bit++) {
-		for (size_t i = (size_t)1 << bit; i < total; i++) {
-			uint32_t moving = slots[i] & ct_negative((uint32_t)slots[i] << (23 - bit));
-
-			slots[i] ^= (uint16_t)moving;
-			slots[i - ((size_t)1 << bit)] |= (uint16_t)moving;
-		}
-	}
-	for (size_t i = 0; i < total; i++) {
-		out[i] = (uint8_t)slots[i];
-	}
-	return (uint32_t)total - dropped;
-}
-
+#define sift ntru_sves_sift
 #endif
 
 int ntru_sves_mask(struct ntru_workspace *ws, const struct ntru_set *set, ntru_word *out,
@@ -122,7 +82,7 @@ int ntru_sves_mask(struct ntru_workspace *ws, const struct ntru_set *set, ntru_w
 	make_seed(seed, a, less, set->n);
 	ntru_blocks_zero(seed + ring_blocks(set->n), 3);
 	ntru_stream_init(stream, set->hash, seed, len, len, len);
-	*bad |= ct_less(5 * sift(sves_scratch(ws), stream, set->mask_digests), set->n);
+	*bad |= ct_less(5 * sift(sves_scratch(ws), stream, set), set->n);
 	ntru_trits_from_bytes(out, sves_scratch(ws), set->n);
 	return stream->error;
 }

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * The formatted message as trits. Three bits v are the two trits v / 3 and v % 3, so three bytes
- * are one word of trits, and each of its nibbles is v + v / 3.
+ * The formatted message as trits (IEEE 1363.1, 9.2.2), and back (9.2.3). Three bits v are the two
+ * trits v / 3 and v % 3, so three bytes are one word of trits, and each of its nibbles is v + v
+ * / 3.
  */
 
 #include "base/ct.h"

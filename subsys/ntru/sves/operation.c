@@ -4,14 +4,18 @@
 
 #include <errno.h>
 
+#include "base/uncached.h"
 #include "base/wipe.h"
 #include "sves/sves.h"
 
 int ntru_sves_run(const struct ntru_ctx *ctx, const struct ntru_operation *operation)
 {
 	const struct ntru_engine *engine = ctx->engine;
-	int result;
+	int result = uncached_check(ctx->workspace);
 
+	if (result != 0) {
+		return result;
+	}
 	if (engine != NULL && engine->operation != NULL) {
 		result = engine->operation(engine->user, ctx, operation);
 	} else {

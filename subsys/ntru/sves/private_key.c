@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/ct.h"
+#include "base/uncached.h"
 #include "base/wipe.h"
 #include "sves/public_key.h"
 
@@ -31,6 +32,7 @@ static NTRU_NOINLINE int check_pair(const struct ntru_ctx *ctx, const struct ntr
 	if (error != 0) {
 		return error;
 	}
+	ring_restore(ws, key->public_key.element, set->n, set->weight[1] > 0);
 	for (size_t i = 0; i < set->n; i++) {
 		uint32_t coefficient = (ws->operand[i] + 3U * ws->product[i]) & RING_MASK;
 
@@ -81,6 +83,9 @@ int SVES_ENTRY(private_key_import)(const struct ntru_ctx *ctx, struct ntru_priva
 #endif
 	if (ctx != NULL && ctx->workspace != NULL && data != NULL) {
 		error = parse(key, data, len);
+	}
+	if (error == 0) {
+		error = uncached_check(ctx->workspace);
 	}
 	if (error == 0) {
 		error = check_pair(ctx, key);

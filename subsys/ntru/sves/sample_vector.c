@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-#include "sves/sample_vector.h"
+#include "sves/sample.h"
 
 #ifdef NTRU_HAS_VECTORS_
 
@@ -55,7 +55,8 @@ static VECTORISED void find_fresh(ntru_half *fresh, ntru_half *candidates, size_
 	AT(fresh) = ours & ~repeat;
 }
 
-uint32_t ntru_sves_pick(ntru_half *out, const size_t *end, ntru_half *candidates, size_t len)
+uint32_t ntru_sves_pick(ntru_half *out, const size_t *end, ntru_half *candidates, size_t len,
+			size_t n)
 {
 	ntru_half *fresh = candidates + padded(len);
 	ntru_half *values = fresh + LANES;
@@ -63,6 +64,7 @@ uint32_t ntru_sves_pick(ntru_half *out, const size_t *end, ntru_half *candidates
 	uint32_t count = 0;
 	uint32_t first = 0;
 
+	(void)n;
 	memset(candidates + len, 0, sizeof(*candidates) * (3 * padded(len) + LANES - len));
 	for (size_t list = 0; list < 3 && (list == 0 || end[list] > end[list - 1]); list++) {
 		uint32_t used = 0;
@@ -89,10 +91,10 @@ uint32_t ntru_sves_pick(ntru_half *out, const size_t *end, ntru_half *candidates
 	return count;
 }
 
-uint32_t ntru_sves_sift(uint8_t *out, struct ntru_stream *stream, size_t digests)
+uint32_t ntru_sves_sift(uint8_t *out, struct ntru_stream *stream, const struct ntru_set *set)
 {
 	const size_t size = stream->algorithm->size;
-	const size_t len = digests * size;
+	const size_t len = set->mask_digests * size;
 	ntru_half *values = (ntru_half *)out;
 	ntru_half *distances = values + padded(len);
 	uint32_t dropped = 0;

@@ -2,9 +2,9 @@
 
 #include "sves/secret.h"
 
-#include "base/ct_memory.h"
-#include "base/wipe.h"
+#include "ring/bitmap.h"
 #include "ring/trits.h"
+#include "sves/compact.h"
 
 /* The bit length of n. */
 static unsigned int index_width(const struct ntru_set *set)
@@ -60,14 +60,19 @@ static void write_indices(const struct ntru_workspace *ws, const struct ntru_set
 
 static void write_trits(struct ntru_workspace *ws, const struct ntru_set *set, uint8_t *out)
 {
-	ntru_half *dense = sves_scratch(ws);
+	ntru_word *plus = sves_scratch(ws);
+	ntru_word *minus = plus + BINARY_WORDS(set->n);
+	const size_t weight = set->weight[0];
 
-	ntru_wipe(dense, sizeof(*dense) * (set->n + 4U));
-	for (size_t i = 0; i < sves_terms(set); i++) {
-		ct_store_half(dense, set->n, ws->positions[i], i < set->weight[0] ? 1 : 2);
-	}
-	for (const ntru_half *at = dense; at < dense + set->n; at += 5) {
-		*out++ = (uint8_t)(at[0] + 3 * at[1] + 9 * at[2] + 27 * at[3] + 81 * at[4]);
+	(void)ntru_bitmap_scatter(minus, set->n,
+				  ntru_bitmap_scatter(plus, set->n, ws->positions, weight), weight);
+	for (size_t first = 0; first < set->n; first += 5) {
+		uint32_t byte = 0;
+
+		for (size_t i = first + 5 < set->n ? first + 5 : set->n; i-- > first;) {
+			byte = 3 * byte + binary_at(plus, i) + 2 * binary_at(minus, i);
+		}
+		*out++ = (uint8_t)byte;
 	}
 }
 
@@ -122,6 +127,8 @@ static void expand_trits(struct ntru_workspace *ws, const struct ntru_set *set, 
 	ntru_trits_from_bytes(ws->trits, sves_scratch(ws), set->n);
 }
 
+#ifdef CONFIG_NTRU_SECRET_ADDRESSES
+
 static void read_trits(struct ntru_workspace *ws, const struct ntru_set *set, const uint8_t *in)
 {
 	const uint32_t spare = (uint32_t)sves_terms(set);
@@ -137,13 +144,34 @@ static void read_trits(struct ntru_workspace *ws, const struct ntru_set *set, co
 		word = i % 16 == 0 ? ws->trits[i / 16] : word << 2;
 		is_minus = ct_negative(word);
 		is_plus = ct_negative(word << 1);
-		ct_store_half(ws->positions, spare,
-			      ct_select(is_plus, plus, ct_select(is_minus, minus, spare)),
-			      (uint32_t)i);
+		ws->positions[ct_select(is_plus, plus, ct_select(is_minus, minus, spare))] =
+			(uint16_t)i;
 		plus -= is_plus;
 		minus -= is_minus;
 	}
 }
+
+#else
+
+_Static_assert(2 * (NTRU_DEGREE_MAX_ + COMPACT_SPARE) <= SVES_SCRATCH_SIZE, "a slot for each trit");
+
+static void read_trits(struct ntru_workspace *ws, const struct ntru_set *set, const uint8_t *in)
+{
+	ntru_half *slots = sves_scratch(ws);
+	uint32_t word = 0;
+
+	expand_trits(ws, set, in);
+	for (size_t minus = 0; minus < 2; minus++) {
+		for (size_t i = 0; i < set->n; i++) {
+			word = i % 16 == 0 ? ws->trits[i / 16] << (1 - minus) : word << 2;
+			slots[i] = (uint16_t)((i + 1) & ct_negative(word));
+		}
+		ntru_compact_positions(ws->positions + minus * set->weight[0], set->weight[0],
+				       slots, set->n);
+	}
+}
+
+#endif
 
 void ntru_sves_secret_read(struct ntru_workspace *ws, const struct ntru_private_key *key)
 {

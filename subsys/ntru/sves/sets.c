@@ -7,7 +7,10 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "base/compiler.h"
+#include "ring/toeplitz.h"
+
+#define DIGEST_sha1   NTRU_SHA1_SIZE
+#define DIGEST_sha256 NTRU_SHA256_SIZE
 
 #define SET(set, name_, id_, oid1, oid2, hash_, d1, d2, d3, dg, dm0, b_len, pk_len, c, for_r,      \
 	    for_g, for_mask)                                                                       \
@@ -36,6 +39,11 @@
 		.mask_digests = (for_mask),                                                        \
 		.oid = {0, oid1, oid2},                                                            \
 	};                                                                                         \
+	_Static_assert(TOEPLITZ_TAKES(NTRU_DEGREE_(set), d1, d2, d3), "a lane could overflow");    \
+	_Static_assert((d2) == 0 ? (d1) < 256 : (d1) <= 15 && (d3) <= 15 && 2 * (d1) * (d2) < 256, \
+		       "a sum could overflow a byte, or a pass of the sparse kernel");             \
+	_Static_assert(8L * DIGEST_##hash_ * (for_r) / (c) + 152 <= (long)NTRU_CANDIDATES_,        \
+		       "the candidates, and a bitmap behind them, must fit the workspace");        \
 	_Static_assert(2 * ((d1) + (d2) + (d3)) == NTRU_TERMS_(set), "<ntru/sets.h> disagrees")
 
 /* The id of a set is the last byte of its ASN.1 identifier. */

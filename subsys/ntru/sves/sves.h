@@ -24,6 +24,8 @@
 /* The scratch is this many bytes for anything, and then the stream. */
 #ifdef NTRU_HAS_VECTORS_
 #define SVES_SCRATCH_SIZE ((14 * NTRU_DEGREE_MAX_ + 640) / 8 * 8)
+#elif defined(NTRU_CONVOLVE_TOEPLITZ_)
+#define SVES_SCRATCH_SIZE ((2 * NTRU_OPERAND_ - sizeof(struct ntru_stream)) / 8 * 8)
 #else
 #define SVES_SCRATCH_SIZE ((2 * NTRU_DEGREE_MAX_ + 39) / 8 * 8)
 #endif
@@ -72,7 +74,7 @@ int ntru_sves_random(const struct ntru_ctx *ctx, void *out, size_t len);
 /* indices.c: draws F or r from the stream, into `positions`. */
 int ntru_sves_draw_sparse(struct ntru_workspace *ws, const struct ntru_set *set, uint32_t *bad);
 
-/* indices.c: draws the positions of g from the stream, into `product`. */
+/* indices.c: draws g from the stream, and leaves it as ntru_ring_divide() takes it. */
 int ntru_sves_draw_g(struct ntru_workspace *ws, const struct ntru_set *set, uint32_t *bad);
 
 /*

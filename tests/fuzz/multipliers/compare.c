@@ -52,6 +52,41 @@ add_product(uint16_t *sum, const uint16_t *a, size_t n, const uint16_t *position
 	}
 }
 
+static uint16_t coefficient(const uint8_t *packed, size_t i)
+{
+	uint16_t value = 0;
+
+	for (size_t bit = RING_BITS * i; bit < RING_BITS * (i + 1); bit++) {
+		value = 2 * value + (packed[bit / 8] >> (7 - bit % 8) & 1);
+	}
+	return value;
+}
+
+/* One build divides a g of the input's by f = 1 + 3F, and another multiplies that back. */
+static void quotient(struct input *in, const struct ntru_set *set, const struct ntru_sparse *F,
+		     const struct multiplier *divider)
+{
+	uint8_t *h = exact(set->info.ciphertext_size);
+	uint16_t g[MOST];
+	uint16_t left[MOST];
+
+	take_positions(in, g, 2U * set->g_weight + 1, set->n);
+	if (!divider->divide(h, F, g, set->g_weight)) {
+		return;
+	}
+	for (size_t i = 0; !multipliers[i]->ring(left, h, F); i++) {
+	}
+	for (size_t i = 0; i < set->n; i++) {
+		left[i] = (uint16_t)(3 * left[i] + coefficient(h, i));
+	}
+	for (size_t i = 0; i <= 2U * set->g_weight; i++) {
+		left[g[i]] += i <= set->g_weight ? -3 : 3;
+	}
+	for (size_t i = 0; i < set->n; i++) {
+		assert_int_equal(left[i] & RING_MASK, 0);
+	}
+}
+
 static void ring(struct input *in, const struct ntru_set *set)
 {
 	const uint16_t *weight = set->weight;
@@ -67,12 +102,11 @@ static void ring(struct input *in, const struct ntru_set *set)
 	size_t compared = 0;
 
 	take_repeated(in, packed, set->info.ciphertext_size);
-	for (size_t bit = 0; bit < RING_BITS * (size_t)set->n; bit++) {
-		a[bit / RING_BITS] =
-			2 * a[bit / RING_BITS] + (packed[bit / 8] >> (7 - bit % 8) & 1);
-	}
 	for (size_t part = 0; part < 3; part++) {
 		take_positions(in, parts[part], 2 * (size_t)weight[part], set->n);
+	}
+	for (size_t i = 0; i < set->n; i++) {
+		a[i] = coefficient(packed, i);
 	}
 	add_product(weight[1] == 0 ? expected : first, a, set->n, parts[0], weight[0]);
 	add_product(expected, first, set->n, parts[1], weight[1]);
@@ -84,7 +118,10 @@ static void ring(struct input *in, const struct ntru_set *set)
 			compared++;
 		}
 	}
-	assert_true(compared >= 5);
+	assert_true(compared >= 6);
+	if (take8(in) % 2 != 0) {
+		quotient(in, set, &b, multipliers[take8(in) % multiplier_count]);
+	}
 	free(positions);
 }
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* ntru_binary_add_rows() of ring/binary.c, for every Cortex-M: 17 cycles a word on a Cortex-M0. */
+/* ntru_binary_add_rows() of ring/binary_comb.c: 17 cycles a word on a Cortex-M0. */
 
-#ifdef CONFIG_NTRU_SECRET_ADDRESSES
+#if defined(CONFIG_NTRU_SECRET_ADDRESSES) && defined(CONFIG_NTRU_PROFILE_SMALL)
 
 #include "base/arch/thumb.h"
 

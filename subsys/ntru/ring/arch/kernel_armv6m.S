@@ -11,7 +11,7 @@
 
 #if defined(CONFIG_NTRU_SECRET_ADDRESSES) && !defined(__ARM_FEATURE_SIMD32)
 
-#include "base/arch/thumb.h"
+#include "ring/arch/terms.h"
 #include "ring/kernel.h"
 
 #define MINUS_ENTRY (8 * KERNEL_PAIRS)
@@ -21,22 +21,11 @@
 #define TERM_BYTES  24
 
 /* The terms whose distances are at `first`, `first` + 8 and so on, from the last one down. */
-.macro terms first
+.macro terms first, but
 	.set	slot, \first + 8 * KERNEL_PAIRS
-	.rept	KERNEL_PAIRS
+	.rept	KERNEL_PAIRS - \but
 	.set	slot, slot - 8
-	ldr.n	r4, [sp, #slot]
-	adds.n	r4, r5
-	ldm.n	r4!, {r0-r3}
-	adds.n	r6, r0
-	adds.n	r7, r1
-	add.n	r8, r2
-	add.n	r9, r3
-	ldm.n	r4!, {r0-r3}
-	add.n	r10, r0
-	add.n	r11, r1
-	add.n	r12, r2
-	add.n	lr, r3
+	add_term slot
 	.endr
 .endm
 
@@ -46,7 +35,11 @@
 	mov	\sum, \from
 .endm
 
-function ntru_ring_kernel
+#define BIAS (FRAME + 40)
+#define MASK (FRAME + 44)
+
+.macro kernel name, sets
+function \name
 	save_all
 	sub	sp, #FRAME
 	movs	r5, r0
@@ -56,10 +49,10 @@ function ntru_ring_kernel
 	str	r4, [sp, #END]
 	movs	r4, #TERM_BYTES
 	muls	r4, r3
-	ldr	r0, =.Lminus_done
+	ldr	r0, =.Lminus_done_\sets + \sets * TERM_BYTES
 	subs	r0, r4
 	str	r0, [sp, #MINUS_ENTRY]
-	ldr	r0, =.Lplus_done
+	ldr	r0, =.Lplus_done_\sets
 	subs	r0, r4
 	str	r0, [sp, #PLUS_ENTRY]
 
@@ -75,11 +68,22 @@ function ntru_ring_kernel
 	stm	r6!, {r0, r4}
 	subs	r3, #1
 	bne	1b
-	b	.Lblock
+	b	.Lblock_\sets
 	.ltorg
 
-	terms	4
-.Lminus_done:
+	/* A kernel that sets starts with the sums as the first of these. */
+	terms	4, \sets
+.Lminus_done_\sets:
+	.if	\sets
+	ldr	r4, [sp, #BIAS]
+	subs	r6, r4, r6
+	subs	r7, r4, r7
+	.irp	sum, r8, r9, r10, r11, r12, lr
+	mov	r0, \sum
+	subs	r0, r4, r0
+	mov	\sum, r0
+	.endr
+	.else
 	movs	r4, r5
 	ldm	r4!, {r0-r3}
 	subs	r6, r0, r6
@@ -95,12 +99,17 @@ function ntru_ring_kernel
 	subtract_from r11, r1
 	subtract_from r12, r2
 	subtract_from lr, r3
+	.endif
 	ldr	r0, [sp, #PLUS_ENTRY]
 	mov	pc, r0
 
-	terms	0
-.Lplus_done:
+	terms	0, 0
+.Lplus_done_\sets:
+	.if	\sets
+	ldr	r4, [sp, #MASK]
+	.else
 	ldr	r4, =0x07ff07ff
+	.endif
 	ands	r6, r4
 	ands	r7, r4
 	stm	r5!, {r6, r7}
@@ -117,18 +126,28 @@ function ntru_ring_kernel
 	ldr	r0, [sp, #END]
 	cmp	r5, r0
 	bhs	2f
-.Lblock:
+.Lblock_\sets:
+	.if	\sets
+	load_term 4
+	.else
 	/* Minus 0x80008000: the subtraction turns it into the bias that keeps the lanes apart. */
 	ldr	r6, =0x7fff8000
 	movs	r7, r6
 	.irp	sum, r8, r9, r10, r11, r12, lr
 	mov	\sum, r6
 	.endr
+	.endif
 	ldr	r0, [sp, #MINUS_ENTRY]
 	mov	pc, r0
 
 2:	add	sp, #FRAME
 	restore_all_and_return
-end_function ntru_ring_kernel
+end_function \name
+.endm
+
+	kernel	ntru_ring_kernel, 0
+#ifdef KERNEL_SETS
+	kernel	ntru_ring_kernel_set, 1
+#endif
 
 #endif

@@ -11,7 +11,7 @@
 
 #if defined(CONFIG_NTRU_SECRET_ADDRESSES) && defined(__ARM_FEATURE_SIMD32)
 
-#include "base/arch/thumb.h"
+#include "ring/arch/terms.h"
 #include "ring/kernel.h"
 
 #define ENTRY      (8 * KERNEL_PAIRS)
@@ -19,19 +19,6 @@
 #define FIRST      (ENTRY + 8)
 #define FRAME      (ENTRY + 20)
 #define PAIR_BYTES 56
-
-/* Loads that follow one another overlap. r4 points into the plus term, and r5 the minus. */
-.macro load offset
-	ldr.n	r0, [r4, #\offset]
-	ldr.n	r1, [r5, #\offset]
-	ldr.n	r2, [r4, #\offset + 4]
-	ldr.n	r3, [r5, #\offset + 4]
-.endm
-
-.macro sum first, second
-	umaal	\first, r0, r1, lr
-	umaal	\second, r2, r3, lr
-.endm
 
 .macro each_sum transfer
 	.set	offset, 0
@@ -41,7 +28,11 @@
 	.endr
 .endm
 
-function ntru_ring_kernel
+#define BIAS (FRAME + 40)
+#define MASK (FRAME + 44)
+
+.macro kernel name, sets
+function \name
 	push	{r4-r11, lr}
 	sub	sp, #FRAME
 	movs	r6, r0
@@ -49,7 +40,7 @@ function ntru_ring_kernel
 	add	r4, r6, r4, lsl #1
 	str	r4, [sp, #END]
 	movs	r4, #PAIR_BYTES
-	ldr	r0, =.Ldone + 1
+	ldr	r0, =.Ldone_\sets + 1
 	mls	r0, r4, r3, r0
 	str	r0, [sp, #ENTRY]
 	mov	lr, #-1
@@ -67,47 +58,54 @@ function ntru_ring_kernel
 	/* The pairs run from the top slot down. Each fetches the next one's distances. */
 	ldrd	r4, r5, [r7, #-8]
 	strd	r4, r5, [sp, #FIRST]
-	b	.Lblock
+	b	.Lblock_\sets
 
 	.set	slot, 8 * KERNEL_PAIRS
 	.rept	KERNEL_PAIRS
 	.set	slot, slot - 8
-	adds.n	r4, r6
-	adds.n	r5, r6
-	load	0
-	sum	r7, r8
-	load	8
-	sum	r9, r10
-	load	16
-	.if	slot
-	ldr.n	r4, [sp, #slot - 8]
-	ldr.n	r5, [sp, #slot - 4]
-	.else
-	ldr.n	r4, [sp, #FIRST]
-	ldr.n	r5, [sp, #FIRST + 4]
-	.endif
-	sum	r11, r12
+	pair_of_terms slot, FIRST
 	.endr
-.Ldone:
+.Ldone_\sets:
+	.if	\sets
+	ldr	r1, [sp, #MASK]
+	.irp	word, r7, r8, r9, r10, r11, r12
+	and	\word, r1
+	.endr
+	.else
 	.irp	word, r7, r8, r9, r10, r11, r12
 	bic	\word, #0xf800f800
 	.endr
+	.endif
 	each_sum str
 	ldr	r0, [sp, #END]
 	adds	r6, #24
 	cmp	r6, r0
 	bhs	2f
-.Lblock:
+.Lblock_\sets:
+	.if	\sets
+	ldr	r7, [sp, #BIAS]
+	ldr	r0, [sp, #ENTRY]
+	.irp	word, r8, r9, r10, r11, r12
+	mov	\word, r7
+	.endr
+	.else
 	each_sum ldr
 	ldr	r0, [sp, #ENTRY]
 	/* The bias keeps the low lane from borrowing. */
 	.irp	word, r7, r8, r9, r10, r11, r12
 	orr	\word, #0x80008000
 	.endr
+	.endif
 	bx	r0
 
 2:	add	sp, #FRAME
 	pop	{r4-r11, pc}
-end_function ntru_ring_kernel
+end_function \name
+.endm
+
+	kernel	ntru_ring_kernel, 0
+#ifdef KERNEL_SETS
+	kernel	ntru_ring_kernel_set, 1
+#endif
 
 #endif
