@@ -23,7 +23,7 @@ CYCLES = {
 #: The same in `small`: stack and workspace to encrypt or decrypt.
 SMALL_RAM = {"ees443ep1": 3584, "ees587ep1": 4608, "ees743ep1": 5632, "ees761ep1": 5632}
 #: Of ees743ep1. `small` is held to the looser figures above.
-M0_CYCLES = {"keygen": 1_900_000, "encrypt": 250_000, "decrypt": 385_000}
+M0_CYCLES = {"keygen": 1_900_000, "encrypt": 212_000, "decrypt": 325_000}
 M4_CYCLES = {"keygen": 1_300_000, "encrypt": 160_000, "decrypt": 240_000}
 AVR_CYCLES = {"encrypt": 6_000_000, "decrypt": 10_000_000}  # of sntrup653
 
