@@ -6,8 +6,9 @@
  *
  * Push each reading, send what ntru_queue_peek() gives, and remove it once it is acknowledged.
  * Power may fail at any time: a reading whose push returned 0 is then still there, or was removed,
- * or is counted as dropped. A full queue drops its oldest page. docs/queue.md has the bound, the
- * wear and the format.
+ * or is counted as dropped. A full queue drops its oldest page. Bad pages are skipped, and a
+ * reading that the flash refuses waits in RAM. docs/queue.md has the bound, the wear and the
+ * format.
  *
  * Needs CONFIG_NTRU_LINK; <ntru/queue_flash.h> binds it to a Zephyr partition. A queue serves one
  * thread. After an error of the flash, the next call reads the queue from flash again.
@@ -30,14 +31,14 @@ extern "C" {
 /** The age of a reading from an earlier boot, or of one that is over 49 days old. */
 #define NTRU_AGE_UNKNOWN UINT32_MAX
 
-/** No two readings have the same node, boot and sequence, so these identify a duplicate. */
+/** Boot and sequence name a reading within its queue. docs/gateway.md says what a duplicate is. */
 struct ntru_reading {
 	uint32_t node;
 	uint32_t boot;
 	uint32_t sequence; /**< From 0 in each boot. */
 	uint32_t age_ms;   /**< From its push to this peek, or #NTRU_AGE_UNKNOWN. */
 	uint32_t dropped;  /**< How many readings the queue has dropped in its life. It wraps. */
-	uint8_t len;       /**< How much of @ref data counts. */
+	uint8_t len;       /**< How much of @ref data counts, as it was pushed. */
 	uint8_t data[NTRU_READING_DATA_MAX];
 };
 
@@ -58,22 +59,48 @@ struct ntru_queue_flash {
 struct ntru_queue {
 	struct ntru_queue_flash flash;
 	uint32_t node;
-	uint32_t boot;     /**< Different after each reset, as from ntru_count_boot(). */
-	uint8_t data_size; /**< The most data in a reading. Each takes this much flash. */
+	/**
+	 * Different after each reset, as from ntru_count_boot(). The queue raises it above every
+	 * boot that it finds in the flash, so a count that started again confuses no readings.
+	 */
+	uint32_t boot;
+	uint8_t data_size; /**< The most data in a new reading. Each takes this much flash. */
 	/** @cond INTERNAL */
 	bool mounted;
+	bool boot_is_checked;
+	bool has_vanished; /* a page that was cut off in its erase counts as dropped */
 	uint16_t slot_size;
-	uint32_t slots;
+	uint16_t slots;
 	struct ntru_queue_place {
 		uint32_t generation;
-		uint32_t slot;
 		uint16_t page;
+		uint16_t slot;
+		uint16_t slots; /* of this page */
+		uint8_t data_size;
+		bool headless;
 	} head, tail;
+	struct ntru_queue_mark {
+		uint32_t generation;
+		uint16_t slot;
+	} peeked, acknowledged;
+	uint32_t peeked_boot;
+	uint32_t peeked_sequence;
 	uint32_t sequence;
 	uint32_t waiting;
 	uint32_t retired;
 	uint32_t damaged;
+	uint32_t settled;
+	uint32_t overflowed;
+	uint16_t refusals;
+	uint16_t bad_pages;
+	uint8_t held_count;
+	uint8_t held_len;
+	uint8_t held[10 + NTRU_READING_DATA_MAX];
 	/** @endcond */
+	/** Drops that the queue's flash has refused to record. Start it at what was last kept. */
+	uint32_t unrecorded;
+	/** Keep a new value of @ref unrecorded somewhere else, for the next boot. May be NULL. */
+	void (*keep_unrecorded)(uint32_t count);
 };
 
 /** Counts of readings. */
@@ -87,7 +114,8 @@ struct ntru_queue_status {
  * Find out what the queue holds. The first call of any function reads the flash, and may give:
  *
  * @retval -EINVAL  The flash or the data size is unfit.
- * @retval -ENOTSUP The flash holds a queue of a later version or another layout. It is left alone.
+ * @retval -ENOTSUP The flash holds a queue of a later version, or of another count of pages or
+ *                  write block. It is left alone. One of another data size opens.
  */
 int ntru_queue_status(struct ntru_queue *queue, struct ntru_queue_status *status);
 
@@ -96,7 +124,8 @@ int ntru_queue_status(struct ntru_queue *queue, struct ntru_queue_status *status
  *
  * @param now_ms Milliseconds since this boot.
  * @retval -EMSGSIZE @p len is above ntru_queue::data_size.
- * @retval -EIO      The flash did not keep it.
+ * @retval -EIO      The flash did not keep it. After any error of the flash the reading waits in
+ *                   RAM, and is peeked and removed like the others: do not push it again.
  */
 int ntru_queue_push(struct ntru_queue *queue, const void *data, size_t len, uint64_t now_ms);
 
@@ -104,7 +133,8 @@ int ntru_queue_push(struct ntru_queue *queue, const void *data, size_t len, uint
 int ntru_queue_peek(struct ntru_queue *queue, struct ntru_reading *reading, uint64_t now_ms);
 
 /**
- * Remove the oldest reading, if it is the one named.
+ * Remove the oldest reading, if it is the one named. If its page takes no mark of that, the
+ * reading may come again after a reset.
  *
  * @retval -ENOENT It is not: it was removed before, or dropped since the peek. Just carry on.
  */

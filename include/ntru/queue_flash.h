@@ -17,7 +17,11 @@ extern "C" {
 /**
  * Open the queue in a partition of its own, of three or more whole pages of one size. Data in it
  * that is no queue will be erased. Call it once for each @p boot, as sequence numbers start at 0.
- * Fails like ntru_queue_status().
+ * Fails like ntru_queue_status(). After -EIO the queue is usable: it holds readings in RAM until
+ * the flash can be read.
+ *
+ * With CONFIG_NTRU_COUNTERS, the settings keep ntru_queue::unrecorded, for one queue, and
+ * ntru_count_boot() goes on from ntru_queue::boot if the queue had to raise that.
  *
  * @param partition As from FIXED_PARTITION_ID().
  * @retval -ENOENT There is no such partition.

@@ -14,8 +14,11 @@ static int step(struct nor *nor, uint32_t offset, const uint8_t *data, size_t le
 
 	for (size_t i = 0; i < len; i++) {
 		uint8_t *cell = &nor->cells[offset + i];
-		const uint8_t change = *cell ^ (data != NULL ? data[i] : nor->flash.erased);
+		uint8_t change = *cell ^ (data != NULL ? data[i] : nor->flash.erased);
 
+		if (offset + i == nor->stuck_at) {
+			change &= (uint8_t)~nor->stuck_bits;
+		}
 		if (tear == TEAR_SOME_BITS) {
 			*cell ^= change & (uint8_t)prng_next(&nor->prng);
 		} else if (tear == TEAR_COMPLETE ||
@@ -46,11 +49,13 @@ static int nor_write(const void *user, uint32_t offset, const uint8_t *data, siz
 {
 	struct nor *nor = within(user, offset, len);
 	const uint32_t block = nor->flash.write_block;
+	const bool worn =
+		nor->ignores_writes || (nor->unwritable >> offset / nor->flash.page_size & 1) != 0;
 	int err = 0;
 
 	assert_true(offset % block == 0 && len % block == 0);
 	assert_all_bytes(nor->cells + offset, nor->flash.erased, len);
-	for (uint32_t at = 0; err == 0 && at < len && !nor->ignores_writes; at += block) {
+	for (uint32_t at = 0; err == 0 && at < len && !worn; at += block) {
 		err = step(nor, offset + at, data + at, block);
 	}
 	return err;
@@ -61,8 +66,10 @@ static int nor_erase(const void *user, uint32_t offset, uint32_t len)
 	struct nor *nor = within(user, offset, len);
 
 	assert_true(offset % nor->flash.page_size == 0 && len == nor->flash.page_size);
-	nor->erases[offset / len]++;
-	return nor->ignores_erases ? 0 : step(nor, offset, NULL, len);
+	nor->erases[offset / len] += !nor->off;
+	return nor->ignores_erases || (nor->unerasable >> offset / len & 1) != 0
+		       ? 0
+		       : step(nor, offset, NULL, len);
 }
 
 void nor_start(struct nor *nor, uint32_t page_size, uint16_t page_count, uint8_t write_block,

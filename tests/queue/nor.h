@@ -33,6 +33,12 @@ struct nor {
 	/* Worn out: it reports success, and changes nothing. */
 	bool ignores_writes;
 	bool ignores_erases;
+	/* The same for single pages, a bit for each. */
+	uint8_t unwritable;
+	uint8_t unerasable;
+	/* Bits of one cell that no write changes. */
+	uint32_t stuck_at;
+	uint8_t stuck_bits;
 
 	uint32_t steps;
 	uint32_t erases[NOR_PAGES_MAX];

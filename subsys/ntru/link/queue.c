@@ -1,160 +1,56 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/*
- * The pages form a ring. Each new page has the next generation, and the newest is the head. The
- * page after the head is the spare, which holds nothing that counts, and only it is ever erased.
- * Writing its header makes it the head, makes the oldest page the spare, and adds what still waited
- * there to the count of drops, all in one step. So there is no moment at which a power cut loses a
- * reading without counting it.
- *
- * `head` is the next slot to write, and no reading waits before `tail`. `retired` is the count of
- * drops in the head's header; `damaged` counts the slots that will join it when their pages go.
- */
+/* Readings wait in the ring of pages, and behind those, in RAM, any that the flash has refused. */
 
 #include <ntru/queue.h>
 
 #ifdef CONFIG_NTRU_LINK
 
 #include <errno.h>
+#include <string.h>
 
-#include "link/queue_page.h"
+#include "link/queue_held.h"
+#include "link/queue_ring.h"
 
-static struct ntru_queue_place page_after(const struct ntru_queue *queue,
-					  struct ntru_queue_place place)
-{
-	return (struct ntru_queue_place){
-		.generation = place.generation + 1,
-		.page = place.page + 1 == queue->flash.page_count ? 0 : (uint16_t)(place.page + 1),
-	};
-}
-
-/* The start of the oldest page that counts. There must be a head. */
-static struct ntru_queue_place oldest_page(const struct ntru_queue *queue)
-{
-	const uint16_t pages = queue->flash.page_count;
-	const struct ntru_queue_place *head = &queue->head;
-	const uint16_t back =
-		(uint16_t)(head->generation < pages ? head->generation - 1 : pages - 2U);
-
-	return (struct ntru_queue_place){
-		.generation = head->generation - back,
-		.page = (uint16_t)(head->page >= back ? head->page - back
-						      : head->page + (pages - back)),
-	};
-}
-
-struct census {
-	uint32_t waiting;
-	uint32_t damaged;
-	uint32_t used; /* one above the last slot that is not blank */
-};
-
-static int count_page(const struct ntru_queue *queue, struct ntru_queue_place place,
-		      struct census *census)
-{
-	*census = (struct census){0};
-	for (place.slot = 0; place.slot < queue->slots; place.slot++) {
-		const int state = ntru_queue_slot_read(queue, &place, NULL, NULL);
-
-		if (state < 0) {
-			return state;
-		}
-		census->waiting += state == SLOT_WAITING ? 1 : 0;
-		census->damaged += state == SLOT_DAMAGED ? 1 : 0;
-		census->used = state == SLOT_BLANK ? census->used : place.slot + 1;
-	}
-	return 0;
-}
-
-/* What the page after the head would take the place of: nothing, until the ring is full. */
-static int count_leaving(const struct ntru_queue *queue, struct census *census)
-{
-	*census = (struct census){0};
-	return queue->head.generation + 1 < queue->flash.page_count
-		       ? 0
-		       : count_page(queue, oldest_page(queue), census);
-}
-
-static int find_head(struct ntru_queue *queue)
-{
-	/* An empty queue acts as if its last page were full, in generation 0. */
-	queue->head = (struct ntru_queue_place){
-		.slot = queue->slots,
-		.page = (uint16_t)(queue->flash.page_count - 1),
-	};
-	queue->retired = 0;
-
-	for (uint16_t page = 0; page < queue->flash.page_count; page++) {
-		uint32_t generation = 0;
-		uint32_t dropped = 0;
-		const int err = ntru_queue_header_read(queue, page, &generation, &dropped);
-
-		if (err != 0 && err != -ENOENT) {
-			return err;
-		}
-		if (err == 0 && generation > queue->head.generation) {
-			queue->head.generation = generation;
-			queue->head.page = page;
-			queue->retired = dropped;
-		}
-	}
-
-	/* Readings of the next generation mean that the true head's header has decayed. */
-	const struct ntru_queue_place next = page_after(queue, queue->head);
-	struct census census;
-	int err = count_page(queue, next, &census);
-
-	if (err == 0 && census.waiting > 0 && next.generation != 0) {
-		err = count_leaving(queue, &census);
-		queue->retired += census.waiting + census.damaged;
-		queue->head = next;
-	}
-	return err;
-}
+/* A page is left once it has refused one reading in so many slots. */
+#define SLOT_TRIES 3
 
 static int mount(struct ntru_queue *queue)
 {
 	if (queue == NULL) {
 		return -EINVAL;
 	}
-	if (queue->mounted) {
-		return 0;
+	/* Nothing has been pushed, so all of the count is from earlier boots. */
+	if (queue->sequence == 0 && !queue->boot_is_checked) {
+		queue->overflowed = queue->unrecorded;
 	}
-
-	int err = ntru_queue_measure(queue);
-
-	if (err == 0) {
-		err = find_head(queue);
-	}
-	if (err != 0) {
-		return err;
-	}
-
-	queue->waiting = 0;
-	queue->damaged = 0;
-	queue->tail = queue->head.generation == 0 ? queue->head : oldest_page(queue);
-	for (struct ntru_queue_place place = queue->tail;
-	     place.generation != 0 && place.generation <= queue->head.generation;
-	     place = page_after(queue, place)) {
-		struct census census;
-
-		err = count_page(queue, place, &census);
-		if (err != 0) {
-			return err;
-		}
-		queue->waiting += census.waiting;
-		queue->damaged += census.damaged;
-		queue->head.slot = census.used;
-	}
-	queue->mounted = true;
-	return 0;
+	return ntru_queue_mount(queue);
 }
 
-/* After a failure only the flash knows what happened. */
-static int outcome(struct ntru_queue *queue, int err)
+static bool is_unfit(int err)
 {
-	queue->mounted = err == 0;
-	return err;
+	return err == -EINVAL || err == -ENOTSUP || err == -EPERM;
+}
+
+static uint32_t dropped(const struct ntru_queue *queue)
+{
+	return queue->retired + queue->damaged + queue->overflowed;
+}
+
+/*
+ * A reset would drop what is held. One reading alone is left out, so that a dead queue on a working
+ * link does not wear out the other store too.
+ */
+static void keep_count(struct ntru_queue *queue)
+{
+	const uint32_t count = queue->overflowed + (queue->held_count > 1 ? queue->held_count : 0U);
+
+	if (count != queue->unrecorded) {
+		queue->unrecorded = count;
+		if (queue->keep_unrecorded != NULL) {
+			queue->keep_unrecorded(count);
+		}
+	}
 }
 
 int ntru_queue_status(struct ntru_queue *queue, struct ntru_queue_status *status)
@@ -162,39 +58,98 @@ int ntru_queue_status(struct ntru_queue *queue, struct ntru_queue_status *status
 	const int err = status == NULL ? -EINVAL : mount(queue);
 
 	if (err == 0) {
+		const uint32_t pages = queue->flash.page_count - 2U;
+
 		*status = (struct ntru_queue_status){
-			.waiting = queue->waiting,
-			.dropped = queue->retired + queue->damaged,
-			.capacity = queue->slots * (queue->flash.page_count - 2U),
+			.waiting = queue->waiting + queue->held_count,
+			.dropped = dropped(queue),
+			.capacity = queue->slots *
+				    (pages > queue->bad_pages ? pages - queue->bad_pages : 0),
 		};
 	}
 	return err;
 }
 
-static int turn_page(struct ntru_queue *queue)
+/* Returns 0 if the head's slot holds the reading, 1 if it refused, or the error of a read. */
+static int try_slot(struct ntru_queue *queue, const struct slot_label *label, const uint8_t *data)
 {
-	const struct ntru_queue_place next = page_after(queue, queue->head);
-	struct census leaving;
-	int err = count_leaving(queue, &leaving);
+	struct slot_label found;
+	int state = SLOT_WAITING;
 
-	if (err == 0) {
-		err = ntru_queue_page_start(queue, &next,
-					    queue->retired + leaving.waiting + leaving.damaged);
+	if (ntru_queue_slot_write(&queue->flash, &queue->head, label, data) != 0) {
+		state = ntru_queue_slot_read(&queue->flash, &queue->head, &found, NULL);
 	}
+	/* With the mark, what the write left does not count as a dropped reading. */
+	if (state == SLOT_DAMAGED) {
+		(void)ntru_queue_slot_mark(&queue->flash, &queue->head, SLOT_REMOVED);
+	}
+	queue->head.slot++;
+	if (state == SLOT_WAITING) {
+		queue->waiting++;
+		queue->refusals = 0;
+		return 0;
+	}
+	/* After a failure only the flash knows what happened. */
 	queue->mounted = false;
-	if (err == 0) {
-		err = mount(queue);
+	return state < 0 ? state : 1;
+}
+
+static int try_page(struct ntru_queue *queue, const struct slot_label *label, const uint8_t *data)
+{
+	const struct ntru_queue_place *head = &queue->head;
+	int result = 1;
+
+	for (int tries = 0; result == 1 && tries < SLOT_TRIES && head->slot < head->slots &&
+			    head->data_size == queue->data_size;
+	     tries++) {
+		result = try_slot(queue, label, data);
 	}
-	/* The new header may have decayed at once, or an older one may claim the last generation.
-	 */
-	return err == 0 && queue->head.slot == queue->slots ? -EIO : err;
+	return result;
+}
+
+static int store(struct ntru_queue *queue, const struct slot_label *label, const uint8_t *data)
+{
+	int result = mount(queue);
+
+	if (result == 0) {
+		result = try_page(queue, label, data);
+	}
+	if (result != 1) {
+		return result;
+	}
+	result = mount(queue);
+	if (result == 0) {
+		result = ntru_queue_turn_page(queue);
+	}
+	if (result == 0) {
+		result = try_page(queue, label, data);
+	}
+	return result == 1 ? -EIO : result;
+}
+
+/* What is held goes first, to keep the order. */
+static int store_held(struct ntru_queue *queue)
+{
+	for (;;) {
+		struct slot_label label;
+		int err = mount(queue);
+		const uint8_t *data = ntru_queue_held(queue, &label);
+
+		if (err == 0 && data != NULL) {
+			err = store(queue, &label, data);
+		}
+		if (err != 0 || data == NULL) {
+			return err;
+		}
+		ntru_queue_release(queue, label.boot, label.sequence);
+	}
 }
 
 int ntru_queue_push(struct ntru_queue *queue, const void *data, size_t len, uint64_t now_ms)
 {
 	int err = data == NULL && len > 0 ? -EINVAL : mount(queue);
 
-	if (err != 0) {
+	if (queue == NULL || is_unfit(err)) {
 		return err;
 	}
 	if (len > queue->data_size) {
@@ -203,57 +158,64 @@ int ntru_queue_push(struct ntru_queue *queue, const void *data, size_t len, uint
 	if (queue->sequence == UINT32_MAX) {
 		return -EOVERFLOW;
 	}
-
-	/* A write that fails may still have stored the reading, so its number is spent. */
-	const uint32_t sequence = queue->sequence++;
-
-	if (queue->head.slot == queue->slots) {
-		err = turn_page(queue);
-	}
 	if (err == 0) {
-		err = ntru_queue_slot_write(queue, &queue->head, sequence, now_ms, data, len);
-		queue->head.slot++;
-		queue->waiting++;
+		err = store_held(queue);
 	}
-	return outcome(queue, err);
+
+	const struct slot_label label = {
+		.taken_ms = now_ms,
+		.boot = queue->boot,
+		.sequence = queue->sequence++,
+		.len = (uint8_t)len,
+	};
+
+	if (err == 0) {
+		err = store(queue, &label, data);
+	}
+	if (err != 0) {
+		ntru_queue_hold(queue, &label, data);
+	}
+	keep_count(queue);
+	return err;
 }
 
 static bool at_head(const struct ntru_queue *queue)
 {
 	return queue->tail.generation == queue->head.generation &&
-	       queue->tail.slot == queue->head.slot;
+	       queue->tail.slot >= queue->head.slot;
 }
 
 /* Moves the tail to the oldest reading, and reads it. Notes whether it passed a damaged slot. */
-static int advance(struct ntru_queue *queue, struct ntru_reading *reading, uint64_t *taken_ms,
+static int advance(struct ntru_queue *queue, struct slot_label *label, uint8_t *data,
 		   bool *passed_damage)
 {
-	const int err = mount(queue);
+	int err = mount(queue);
 
 	while (err == 0 && !at_head(queue)) {
-		if (queue->tail.slot == queue->slots) {
-			queue->tail = page_after(queue, queue->tail);
+		if (queue->tail.slot >= queue->tail.slots) {
+			err = ntru_queue_next_page(queue, &queue->tail);
 			continue;
 		}
 
-		const int state = ntru_queue_slot_read(queue, &queue->tail, reading, taken_ms);
+		const int state = ntru_queue_look(queue, &queue->tail, label, data);
 
-		if (state < 0) {
-			return outcome(queue, state);
-		}
-		if (state == SLOT_WAITING) {
+		if (state < 0 || state == SLOT_WAITING) {
+			err = state < 0 ? state : 0;
 			break;
 		}
 		*passed_damage = *passed_damage || state == SLOT_DAMAGED;
 		queue->tail.slot++;
 	}
+	if (err != 0 && queue != NULL) {
+		queue->mounted = false;
+	}
 	return err;
 }
 
-static int seek(struct ntru_queue *queue, struct ntru_reading *reading, uint64_t *taken_ms)
+static int seek(struct ntru_queue *queue, struct slot_label *label, uint8_t *data)
 {
 	bool recount = false;
-	int err = advance(queue, reading, taken_ms, &recount);
+	int err = advance(queue, label, data, &recount);
 
 	/*
 	 * The slot may have decayed since it was counted as waiting. The count can find another
@@ -261,43 +223,90 @@ static int seek(struct ntru_queue *queue, struct ntru_reading *reading, uint64_t
 	 */
 	if (err == 0 && recount) {
 		queue->mounted = false;
-		err = advance(queue, reading, taken_ms, &recount);
+		err = advance(queue, label, data, &recount);
 	}
 	return err == 0 && at_head(queue) ? -ENOENT : err;
 }
 
 int ntru_queue_peek(struct ntru_queue *queue, struct ntru_reading *reading, uint64_t now_ms)
 {
-	uint64_t taken_ms = 0;
-	const int err = reading == NULL ? -EINVAL : seek(queue, reading, &taken_ms);
+	struct slot_label label = {0};
+
+	if (queue == NULL || reading == NULL) {
+		return -EINVAL;
+	}
+
+	const int err = seek(queue, &label, reading->data);
 
 	if (err == 0) {
-		const uint64_t age = now_ms - taken_ms;
-		const bool known = reading->boot == queue->boot && age < NTRU_AGE_UNKNOWN;
+		queue->peeked = (struct ntru_queue_mark){queue->tail.generation, queue->tail.slot};
+	} else {
+		const uint8_t *held = is_unfit(err) ? NULL : ntru_queue_held(queue, &label);
 
-		reading->node = queue->node;
-		reading->age_ms = known ? (uint32_t)age : NTRU_AGE_UNKNOWN;
-		reading->dropped = queue->retired + queue->damaged;
+		if (held == NULL) {
+			return err;
+		}
+		memcpy(reading->data, held, label.len);
+		queue->peeked = (struct ntru_queue_mark){0};
 	}
-	return err;
+
+	const uint64_t age = now_ms - label.taken_ms;
+	const bool known = label.boot == queue->boot && age < NTRU_AGE_UNKNOWN;
+
+	reading->node = queue->node;
+	reading->boot = label.boot;
+	reading->sequence = label.sequence;
+	reading->age_ms = known ? (uint32_t)age : NTRU_AGE_UNKNOWN;
+	reading->dropped = dropped(queue);
+	reading->len = label.len;
+	queue->peeked_boot = label.boot;
+	queue->peeked_sequence = label.sequence;
+	return 0;
+}
+
+/* A queue of version 1 may hold two readings of one name. An acknowledgement is for one alone. */
+static bool is_namesake(const struct ntru_queue *queue, const struct slot_label *oldest)
+{
+	return oldest->boot != queue->boot && oldest->boot == queue->peeked_boot &&
+	       oldest->sequence == queue->peeked_sequence &&
+	       (queue->peeked.generation != queue->tail.generation ||
+		queue->peeked.slot != queue->tail.slot);
 }
 
 int ntru_queue_remove(struct ntru_queue *queue, uint32_t boot, uint32_t sequence)
 {
-	struct ntru_reading oldest = {0};
-	uint64_t taken_ms = 0;
-	int err = seek(queue, &oldest, &taken_ms);
+	struct slot_label oldest = {0};
+	int err = mount(queue);
 
+	if (queue == NULL || is_unfit(err)) {
+		return err;
+	}
+	/* A removal may hide that readings have vanished, so a header must count them first. */
+	if (err == 0 && queue->has_vanished && queue->head.slot == queue->head.slots) {
+		(void)ntru_queue_turn_page(queue);
+	}
+	err = seek(queue, &oldest, NULL);
+	if (err != 0 && ntru_queue_release(queue, boot, sequence)) {
+		keep_count(queue);
+		return 0;
+	}
 	if (err != 0) {
 		return err;
 	}
-	if (oldest.boot != boot || oldest.sequence != sequence) {
+	if (oldest.boot != boot || oldest.sequence != sequence || is_namesake(queue, &oldest)) {
 		return -ENOENT;
 	}
-	err = ntru_queue_slot_remove(queue, &queue->tail);
+	err = ntru_queue_slot_mark(&queue->flash, &queue->tail, SLOT_REMOVED);
 	queue->tail.slot++;
 	queue->waiting--;
-	return outcome(queue, err);
+	queue->settled = queue->tail.generation;
+	if (err == 0) {
+		return 0;
+	}
+	/* A reading that takes no mark must not hold up the rest. */
+	queue->acknowledged = (struct ntru_queue_mark){queue->tail.generation, queue->tail.slot};
+	queue->mounted = false;
+	return mount(queue);
 }
 
 #endif /* CONFIG_NTRU_LINK */

@@ -10,11 +10,17 @@
 #include "link/bytes.h"
 #include "link/crc32.h"
 
+/* A page has version 1 unless its header has a detour to tell of. */
 #define VERSION         1
+#define VERSION_DETOUR  2
 #define WRITE_BLOCK_MAX 32
 
 #define HEADER_VERSION    4
-#define HEADER_LAYOUT     5 /* the data size, the write block, the count of pages */
+#define HEADER_DATA_SIZE  5
+#define HEADER_BLOCK      6
+#define HEADER_PAGES      7
+#define HEADER_SKIPPED    9
+#define HEADER_UNUSED     10
 #define HEADER_GENERATION 12
 #define HEADER_DROPPED    16
 #define HEADER_CRC        20
@@ -30,9 +36,30 @@
 
 static const uint8_t marker[HEADER_VERSION] = {'N', 'T', 'R', 'Q'};
 
-static size_t body_size(const struct ntru_queue *queue)
+static size_t body_size(const struct ntru_queue_flash *flash, uint8_t data_size)
 {
-	return (size_t)queue->slot_size - queue->flash.write_block;
+	const size_t block = flash->write_block;
+
+	return (SLOT_DATA + (size_t)data_size + NTRU_CRC32_SIZE + block - 1) & ~(block - 1);
+}
+
+static uint32_t slot_size(const struct ntru_queue_flash *flash, uint8_t data_size)
+{
+	return (uint32_t)body_size(flash, data_size) + flash->write_block;
+}
+
+uint16_t ntru_queue_slots(const struct ntru_queue_flash *flash, uint8_t data_size)
+{
+	const uint32_t size = slot_size(flash, data_size);
+	uint32_t slots = 0;
+
+	/* The core has no division. */
+	for (uint32_t step = UINT32_C(1) << 15; step > 0; step >>= 1) {
+		if (HEADER_SIZE + (slots + step) * size <= flash->page_size) {
+			slots += step;
+		}
+	}
+	return (uint16_t)slots;
 }
 
 int ntru_queue_measure(struct ntru_queue *queue)
@@ -45,18 +72,8 @@ int ntru_queue_measure(struct ntru_queue *queue)
 	    queue->data_size > NTRU_READING_DATA_MAX) {
 		return -EINVAL;
 	}
-
-	const size_t body = SLOT_DATA + (size_t)queue->data_size + NTRU_CRC32_SIZE;
-
-	queue->slot_size = (uint16_t)(((body + block - 1) & ~(block - 1)) + block);
-
-	/* The core has no division. */
-	queue->slots = 0;
-	for (uint32_t step = UINT32_C(1) << 15; step > 0; step >>= 1) {
-		if (HEADER_SIZE + (queue->slots + step) * queue->slot_size <= flash->page_size) {
-			queue->slots += step;
-		}
-	}
+	queue->slot_size = (uint16_t)slot_size(flash, queue->data_size);
+	queue->slots = ntru_queue_slots(flash, queue->data_size);
 	return queue->slots > 0 ? 0 : -EINVAL;
 }
 
@@ -96,46 +113,61 @@ static unsigned int bits_written(const struct ntru_queue_flash *flash, const uin
 	return count;
 }
 
-static void make_header(const struct ntru_queue *queue, uint8_t header[HEADER_SIZE],
-			uint32_t generation, uint32_t dropped)
+static uint8_t version_of(const struct page_header *header)
 {
-	memset(header, 0, HEADER_SIZE);
-	memcpy(header, marker, sizeof(marker));
-	header[HEADER_VERSION] = VERSION;
-	header[HEADER_LAYOUT] = queue->data_size;
-	header[HEADER_LAYOUT + 1] = queue->flash.write_block;
-	put_be16(header + HEADER_LAYOUT + 2, queue->flash.page_count);
-	put_be32(header + HEADER_GENERATION, generation);
-	put_be32(header + HEADER_DROPPED, dropped);
-	ntru_crc32_put(header + HEADER_CRC, ntru_crc32(0, header, HEADER_CRC));
+	return header->skipped == 0 && header->unused == 0 ? VERSION : VERSION_DETOUR;
 }
 
-int ntru_queue_header_read(const struct ntru_queue *queue, uint16_t page, uint32_t *generation,
-			   uint32_t *dropped)
+int ntru_queue_header_read(const struct ntru_queue_flash *flash, uint16_t page,
+			   struct page_header *header)
 {
-	const struct ntru_queue_flash *flash = &queue->flash;
-	uint8_t header[HEADER_SIZE];
-	uint8_t ours[HEADER_SIZE];
-	const int err = flash->read(flash->user, page * flash->page_size, header, sizeof(header));
+	uint8_t bytes[HEADER_SIZE];
+	const int err = flash->read(flash->user, page * flash->page_size, bytes, sizeof(bytes));
 
 	if (err != 0) {
 		return err == -ENOENT ? -EIO : err;
 	}
-	if (memcmp(header, marker, sizeof(marker)) != 0 ||
-	    ntru_crc32(0, header, HEADER_CRC + NTRU_CRC32_SIZE) != NTRU_CRC32_RESIDUE) {
+	if (memcmp(bytes, marker, sizeof(marker)) != 0 ||
+	    ntru_crc32(0, bytes, HEADER_CRC + NTRU_CRC32_SIZE) != NTRU_CRC32_RESIDUE) {
 		return -ENOENT;
 	}
-	*generation = get_be32(header + HEADER_GENERATION);
-	*dropped = get_be32(header + HEADER_DROPPED);
-	make_header(queue, ours, 0, 0);
-	return memcmp(header, ours, HEADER_GENERATION) == 0 ? 0 : -ENOTSUP;
+	*header = (struct page_header){
+		.generation = get_be32(bytes + HEADER_GENERATION),
+		.dropped = get_be32(bytes + HEADER_DROPPED),
+		.unused = get_be16(bytes + HEADER_UNUSED),
+		.skipped = bytes[HEADER_SKIPPED],
+		.data_size = bytes[HEADER_DATA_SIZE],
+	};
+
+	const bool is_ours = bytes[HEADER_VERSION] == version_of(header) &&
+			     header->data_size <= NTRU_READING_DATA_MAX &&
+			     bytes[HEADER_BLOCK] == flash->write_block &&
+			     get_be16(bytes + HEADER_PAGES) == flash->page_count;
+
+	return is_ours ? 0 : -ENOTSUP;
 }
 
-int ntru_queue_page_start(const struct ntru_queue *queue, const struct ntru_queue_place *place,
-			  uint32_t dropped)
+int ntru_queue_header_write(const struct ntru_queue_flash *flash, uint16_t page,
+			    const struct page_header *header)
 {
-	const struct ntru_queue_flash *flash = &queue->flash;
-	const uint32_t offset = place->page * flash->page_size;
+	uint8_t bytes[HEADER_SIZE] = {0};
+
+	memcpy(bytes, marker, sizeof(marker));
+	bytes[HEADER_VERSION] = version_of(header);
+	bytes[HEADER_DATA_SIZE] = header->data_size;
+	bytes[HEADER_BLOCK] = flash->write_block;
+	put_be16(bytes + HEADER_PAGES, flash->page_count);
+	bytes[HEADER_SKIPPED] = header->skipped;
+	put_be16(bytes + HEADER_UNUSED, header->unused);
+	put_be32(bytes + HEADER_GENERATION, header->generation);
+	put_be32(bytes + HEADER_DROPPED, header->dropped);
+	ntru_crc32_put(bytes + HEADER_CRC, ntru_crc32(0, bytes, HEADER_CRC));
+	return write(flash, page * flash->page_size, bytes, sizeof(bytes));
+}
+
+int ntru_queue_page_erase(const struct ntru_queue_flash *flash, uint16_t page)
+{
+	const uint32_t offset = page * flash->page_size;
 	uint8_t bytes[HEADER_SIZE];
 	int err = flash->erase(flash->user, offset, flash->page_size);
 
@@ -149,13 +181,14 @@ int ntru_queue_page_start(const struct ntru_queue *queue, const struct ntru_queu
 			err = -EIO;
 		}
 	}
-	make_header(queue, bytes, place->generation, dropped);
-	return err != 0 ? err : write(flash, offset, bytes, sizeof(bytes));
+	return err;
 }
 
-static uint32_t slot_offset(const struct ntru_queue *queue, const struct ntru_queue_place *place)
+static uint32_t slot_offset(const struct ntru_queue_flash *flash,
+			    const struct ntru_queue_place *place)
 {
-	return place->page * queue->flash.page_size + HEADER_SIZE + place->slot * queue->slot_size;
+	return place->page * flash->page_size + HEADER_SIZE +
+	       place->slot * slot_size(flash, place->data_size);
 }
 
 /* It covers the generation, so what is left of a page's earlier use never passes for a reading. */
@@ -167,13 +200,13 @@ static uint32_t slot_crc(const struct ntru_queue_place *place, const uint8_t *sl
 	return ntru_crc32(ntru_crc32(0, generation, sizeof(generation)), slot, len);
 }
 
-int ntru_queue_slot_read(const struct ntru_queue *queue, const struct ntru_queue_place *place,
-			 struct ntru_reading *reading, uint64_t *taken_ms)
+int ntru_queue_slot_read(const struct ntru_queue_flash *flash, const struct ntru_queue_place *place,
+			 struct slot_label *label, uint8_t *data)
 {
-	const struct ntru_queue_flash *flash = &queue->flash;
-	const size_t body = body_size(queue);
+	const size_t body = body_size(flash, place->data_size);
 	uint8_t slot[SLOT_MAX];
-	const int err = flash->read(flash->user, slot_offset(queue, place), slot, queue->slot_size);
+	const int err = flash->read(flash->user, slot_offset(flash, place), slot,
+				    body + flash->write_block);
 
 	if (err != 0) {
 		return err == -ENOENT ? -EIO : err;
@@ -184,51 +217,57 @@ int ntru_queue_slot_read(const struct ntru_queue *queue, const struct ntru_queue
 	 */
 	const unsigned int marked = bits_written(flash, slot + body, flash->write_block);
 
-	if (marked > 0) {
-		return marked == 1 ? SLOT_DAMAGED : SLOT_REMOVED;
+	if (marked == 1) {
+		return SLOT_DAMAGED;
 	}
-	if (blank(flash, slot, body)) {
+	if (marked == 0 && blank(flash, slot, body)) {
 		return SLOT_BLANK;
 	}
 	if (slot_crc(place, slot, body) != NTRU_CRC32_RESIDUE ||
-	    slot[SLOT_LEN] > queue->data_size) {
-		return SLOT_DAMAGED;
+	    slot[SLOT_LEN] > place->data_size) {
+		return marked == 0 ? SLOT_DAMAGED : SLOT_VOID;
 	}
-	if (reading != NULL) {
-		reading->boot = get_be32(slot + SLOT_BOOT);
-		reading->sequence = get_be32(slot + SLOT_SEQUENCE);
-		reading->len = slot[SLOT_LEN];
-		memcpy(reading->data, slot + SLOT_DATA, reading->len);
-		*taken_ms = (uint64_t)slot[SLOT_TIME] << 32 | get_be32(slot + SLOT_TIME + 1);
+	*label = (struct slot_label){
+		.taken_ms = (uint64_t)slot[SLOT_TIME] << 32 | get_be32(slot + SLOT_TIME + 1),
+		.boot = get_be32(slot + SLOT_BOOT),
+		.sequence = get_be32(slot + SLOT_SEQUENCE),
+		.len = slot[SLOT_LEN],
+	};
+	if (data != NULL) {
+		memcpy(data, slot + SLOT_DATA, label->len);
 	}
-	return SLOT_WAITING;
+	return marked == 0 ? SLOT_WAITING : SLOT_REMOVED;
 }
 
-int ntru_queue_slot_write(const struct ntru_queue *queue, const struct ntru_queue_place *place,
-			  uint32_t sequence, uint64_t taken_ms, const void *data, size_t len)
+int ntru_queue_slot_write(const struct ntru_queue_flash *flash,
+			  const struct ntru_queue_place *place, const struct slot_label *label,
+			  const uint8_t *data)
 {
-	const size_t checked = body_size(queue) - NTRU_CRC32_SIZE;
+	const size_t body = body_size(flash, place->data_size);
+	const size_t checked = body - NTRU_CRC32_SIZE;
 	uint8_t slot[SLOT_MAX] = {0};
 
-	put_be32(slot + SLOT_BOOT, queue->boot);
-	put_be32(slot + SLOT_SEQUENCE, sequence);
-	slot[SLOT_TIME] = (uint8_t)(taken_ms >> 32);
-	put_be32(slot + SLOT_TIME + 1, (uint32_t)taken_ms);
-	slot[SLOT_LEN] = (uint8_t)len;
-	if (len > 0) {
-		memcpy(slot + SLOT_DATA, data, len);
+	put_be32(slot + SLOT_BOOT, label->boot);
+	put_be32(slot + SLOT_SEQUENCE, label->sequence);
+	slot[SLOT_TIME] = (uint8_t)(label->taken_ms >> 32);
+	put_be32(slot + SLOT_TIME + 1, (uint32_t)label->taken_ms);
+	slot[SLOT_LEN] = label->len;
+	if (label->len > 0) {
+		memcpy(slot + SLOT_DATA, data, label->len);
 	}
 	ntru_crc32_put(slot + checked, slot_crc(place, slot, checked));
-	return write(&queue->flash, slot_offset(queue, place), slot, body_size(queue));
+	return write(flash, slot_offset(flash, place), slot, body);
 }
 
-int ntru_queue_slot_remove(const struct ntru_queue *queue, const struct ntru_queue_place *place)
+int ntru_queue_slot_mark(const struct ntru_queue_flash *flash, const struct ntru_queue_place *place,
+			 enum slot_state state)
 {
+	const uint32_t body = (uint32_t)body_size(flash, place->data_size);
 	uint8_t mark[WRITE_BLOCK_MAX];
 
-	memset(mark, queue->flash.erased ^ 0xff, sizeof(mark));
-	return write(&queue->flash, slot_offset(queue, place) + (uint32_t)body_size(queue), mark,
-		     queue->flash.write_block);
+	memset(mark, flash->erased ^ (state == SLOT_DAMAGED ? 0 : 0xff), sizeof(mark));
+	mark[0] ^= state == SLOT_DAMAGED ? 1 : 0;
+	return write(flash, slot_offset(flash, place) + body, mark, flash->write_block);
 }
 
 #endif /* CONFIG_NTRU_LINK */

@@ -13,9 +13,10 @@
  */
 int ntru_counter_load(const char *name, uint32_t *value);
 
-/* Returns 0 once the value is in flash, or -EIO. */
+/* Returns 0 once the value is in flash, or -EIO. `name` has at most 24 characters. */
 int ntru_counter_store(const char *name, uint32_t value);
 
+#define NTRU_COUNTER_BOOTS    "ntru/boots"
 #define NTRU_COUNTER_RECEIVED "ntru/rx/"
 
 /* The same, for a counter that belongs to an enrolment. `prefix` has 8 characters: "ntru/xx/". */

@@ -14,8 +14,7 @@
 #include "os/counter_store.h"
 #include "symmetric/hmac.h"
 
-#define BOOTS "ntru/boots"
-#define SENT  "ntru/tx/"
+#define SENT "ntru/tx/"
 
 #define PREFIX_LEN (sizeof(SENT) - 1)
 #define TAG_SIZE   8
@@ -132,10 +131,11 @@ int ntru_count_boot(uint32_t *boot)
 		return -EINVAL;
 	}
 
-	int err = ntru_counter_load(BOOTS, &count);
+	int err = ntru_counter_load(NTRU_COUNTER_BOOTS, &count);
 
 	if (err == 0) {
-		err = count == UINT32_MAX ? -EOVERFLOW : ntru_counter_store(BOOTS, count + 1);
+		err = count == UINT32_MAX ? -EOVERFLOW
+					  : ntru_counter_store(NTRU_COUNTER_BOOTS, count + 1);
 	}
 	if (err == 0) {
 		*boot = count + 1;

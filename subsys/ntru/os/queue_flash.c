@@ -10,6 +10,10 @@
 
 #include <ntru/queue_flash.h>
 
+#include "os/counter_store.h"
+
+#define UNRECORDED "ntru/dropped"
+
 static int area_read(const void *area, uint32_t offset, uint8_t *data, size_t len)
 {
 	if (k_is_user_context()) {
@@ -53,6 +57,39 @@ static int count_pages(const struct flash_area *area, struct ntru_queue_flash *f
 	return 0;
 }
 
+#ifdef CONFIG_NTRU_COUNTERS
+/* If the settings fail too, the count lasts until the next reset. */
+static void keep_unrecorded(uint32_t count)
+{
+	(void)ntru_counter_store(UNRECORDED, count);
+}
+
+static void recall_unrecorded(struct ntru_queue *queue)
+{
+	(void)ntru_counter_load(UNRECORDED, &queue->unrecorded);
+	queue->keep_unrecorded = keep_unrecorded;
+}
+
+/* The count of boots goes on from the queue's, so that it outlives the readings. */
+static void catch_up(const struct ntru_queue *queue, uint32_t boot)
+{
+	uint32_t counted;
+
+	if (queue->boot > boot && ntru_counter_load(NTRU_COUNTER_BOOTS, &counted) == 0 &&
+	    counted == boot) {
+		(void)ntru_counter_store(NTRU_COUNTER_BOOTS, queue->boot);
+	}
+}
+#else
+static void recall_unrecorded(struct ntru_queue *queue)
+{
+}
+
+static void catch_up(const struct ntru_queue *queue, uint32_t boot)
+{
+}
+#endif
+
 int ntru_queue_open(struct ntru_queue *queue, uint8_t partition, uint32_t node, uint32_t boot,
 		    size_t data_size)
 {
@@ -68,7 +105,7 @@ int ntru_queue_open(struct ntru_queue *queue, uint8_t partition, uint32_t node, 
 		return -EPERM;
 	}
 
-	const int err = flash_area_open(partition, &area);
+	int err = flash_area_open(partition, &area);
 
 	if (err != 0) {
 		return err;
@@ -90,5 +127,8 @@ int ntru_queue_open(struct ntru_queue *queue, uint8_t partition, uint32_t node, 
 	queue->node = node;
 	queue->boot = boot;
 	queue->data_size = (uint8_t)data_size;
-	return ntru_queue_status(queue, &status);
+	recall_unrecorded(queue);
+	err = ntru_queue_status(queue, &status);
+	catch_up(queue, boot);
+	return err;
 }

@@ -75,7 +75,7 @@ static bool drain(struct ntru_queue *queue, uint32_t wanted)
 			assert_true(taken >= promised);
 			return found;
 		}
-		assert_in_range(reading.len, 0, DATA_SIZE);
+		assert_in_range(reading.len, 0, NTRU_READING_DATA_MAX);
 		assert_int_equal(ntru_queue_remove(queue, reading.boot, reading.sequence), 0);
 		found |= same_bytes(reading.data, reading.len, &wanted, sizeof(wanted));
 	}
@@ -127,7 +127,8 @@ static void flash(struct input *in)
 	const struct ntru_queue_status after = status_of(&queue);
 
 	queue = boot();
-	assert_int_equal(status_of(&queue).waiting, after.waiting);
+	/* A refused reading waited in RAM. */
+	assert_int_equal(status_of(&queue).waiting + (err != 0), after.waiting);
 	assert_int_equal(status_of(&queue).dropped, after.dropped);
 	assert_true(drain(&queue, FIRST + pushed) || pushed == 0 || err != 0);
 }

@@ -40,7 +40,6 @@ ZTEST(queue, test_readings_and_drops_survive_a_reset)
 		zassert_ok(ntru_queue_push(&queue, &value, sizeof(value), 0));
 	}
 
-	zassert_equal(ntru_queue_open(&queue, PARTITION, 7, 2, 5), -ENOTSUP);
 	zassert_ok(ntru_queue_open(&queue, PARTITION, 7, 2, sizeof(uint32_t)));
 	zassert_ok(ntru_queue_status(&queue, &status));
 	zassert_equal(status.capacity, (4096 - 32) / 23);
