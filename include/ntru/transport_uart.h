@@ -22,15 +22,24 @@ struct ntru_uart_transport {
 	struct ntru_uart_receiver receiver;
 	struct ntru_frame_reader reader; /**< Set its stats after the init, to count bad frames. */
 	const struct device *uart;
+	/** @cond INTERNAL */
+	uint16_t taken; /* no more of the buffer is in use by the frame at its start */
+	uint16_t spill_start;
+	uint16_t spill_end;
+	bool frame_ended;
+	bool has_overrun;
+	/** @endcond */
 };
 
 /**
  * Start to listen on @p uart. Fails like ntru_uart_listen().
  *
  * @param mtu     The longest packet to send. The other end's buffer must hold it.
- * @param buffer  Holds one packet that arrives. It changes only while the transport receives.
- * @param backlog Holds the bytes that arrive while the thread does something else. When it is
- *                full, bytes are left in the UART, so that RTS/CTS can hold the sender.
+ * @param buffer  Holds one packet that arrives, which stays until the next receive. The rest of it
+ *                takes what the backlog cannot, at any time, so put nothing else there.
+ * @param backlog Holds the bytes that arrive while the thread does something else. When the buffer
+ *                is full too, bytes are left in the UART, so that RTS/CTS can hold the sender.
+ *                ntru_uart_lost() counts what is lost all the same.
  * @retval -EINVAL The MTU or the buffer is below #NTRU_TRANSPORT_MTU_MIN, or the MTU is above
  *                 #NTRU_FRAME_MESSAGE_MAX.
  */

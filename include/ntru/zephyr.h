@@ -171,7 +171,10 @@ int ntru_uart_listen(struct ntru_uart_receiver *receiver, const struct device *u
 int ntru_uart_receive(struct ntru_uart_receiver *receiver, struct ntru_frame_reader *reader,
 		      k_timeout_t timeout);
 
-/** @return How many bytes were lost because the backlog was full. The count wraps. */
+/**
+ * @return How many bytes were lost because the backlog was full, and one more for each overrun of
+ *         the UART, which does not tell how many it lost. The count wraps.
+ */
 uint32_t ntru_uart_lost(const struct ntru_uart_receiver *receiver);
 
 /** @} */

@@ -8,12 +8,19 @@
 
 #include <ntru/zephyr.h>
 
+#include "os/uart_overrun.h"
+
 static void collect(const struct device *uart, void *user)
 {
 	struct ntru_uart_receiver *receiver = user;
 	uint8_t bytes[16];
 
-	while (uart_irq_update(uart) > 0 && uart_irq_rx_ready(uart) > 0) {
+	while (uart_irq_update(uart) > 0) {
+		ntru_uart_count_overrun(uart, receiver);
+		if (uart_irq_rx_ready(uart) <= 0) {
+			break;
+		}
+
 		const int count = uart_fifo_read(uart, bytes, sizeof(bytes));
 
 		if (count <= 0) {

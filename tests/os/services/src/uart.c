@@ -2,9 +2,11 @@
 
 /* Frames over an emulated UART that is wired to itself. */
 
+#include <zephyr/drivers/serial/uart_emul.h>
 #include <zephyr/drivers/uart.h>
 #include <zephyr/ztest.h>
 
+#include <ntru/transport_uart.h>
 #include <ntru/zephyr.h>
 
 static const struct device *const line = DEVICE_DT_GET(DT_NODELABEL(line));
@@ -70,6 +72,87 @@ ZTEST(uart, test_a_full_backlog_loses_one_frame_and_says_so)
 	zassert_equal(receive(), -EBADMSG);
 	zassert_equal(stats.dropped[NTRU_DROP_TRUNCATED], 1);
 	zassert_equal(receive(), sizeof(hello));
+}
+
+ZTEST(uart, test_an_overrun_is_counted)
+{
+	uart_emul_set_errors(line, UART_ERROR_OVERRUN);
+	zassert_true(ntru_uart_send(line, hello, sizeof(hello)) > 0);
+	zassert_equal(receive(), sizeof(hello));
+	zassert_equal(ntru_uart_lost(&receiver), 1);
+}
+
+static struct ntru_uart_transport wire;
+
+/* After an overrun the transport leaves nothing in the UART, as on a line with no flow control. */
+static void start_with_an_overrun(size_t backlog_size)
+{
+	k_msleep(1); /* The emulator's thread may still be on its way to the last callback. */
+	uart_emul_flush_tx_data(line);
+	zassert_ok(ntru_uart_transport_init(&wire, line, sizeof(buffer), buffer, sizeof(buffer),
+					    backlog, backlog_size));
+	uart_emul_set_errors(line, UART_ERROR_OVERRUN);
+}
+
+static int send_filled(uint8_t fill, size_t len)
+{
+	uint8_t message[sizeof(buffer)];
+
+	memset(message, fill, len);
+
+	const int sent = ntru_uart_send(line, message, len);
+
+	k_msleep(1);
+	return sent;
+}
+
+static void assert_filled(const uint8_t *packet, uint8_t fill, size_t len)
+{
+	for (size_t i = 0; i < len; i++) {
+		zassert_equal(packet[i], fill);
+	}
+}
+
+static uint8_t *expect_filled(uint8_t fill, size_t len)
+{
+	uint8_t *packet;
+
+	zassert_equal(wire.transport.receive(&wire.transport, NULL, &packet, 0), len);
+	assert_filled(packet, fill, len);
+	return packet;
+}
+
+ZTEST(uart, test_frames_beyond_the_backlog_wait_beside_the_packet_in_use)
+{
+	for (size_t size = 1; size <= sizeof(backlog); size += 9) {
+		start_with_an_overrun(size);
+		send_filled(1, 20);
+
+		const uint8_t *in_use = expect_filled(1, 20);
+
+		send_filled(0, 20);
+		send_filled(3, 120);
+		assert_filled(in_use, 1, 20);
+		expect_filled(0, 20);
+		expect_filled(3, 120);
+		zassert_equal(ntru_uart_lost(&wire.receiver), 1);
+	}
+}
+
+ZTEST(uart, test_the_transport_counts_each_byte_that_it_has_no_room_for)
+{
+	uint8_t *packet;
+
+	start_with_an_overrun(16);
+
+	const int sent = send_filled(1, 100) + send_filled(2, 150);
+
+	zassert_equal(ntru_uart_lost(&wire.receiver), 1 + sent - sizeof(buffer));
+	expect_filled(1, 100);
+	zassert_equal(wire.transport.receive(&wire.transport, NULL, &packet, 0), -EAGAIN);
+	send_filled(3, 20);
+	zassert_equal(wire.transport.receive(&wire.transport, NULL, &packet, 0), -EBADMSG);
+	expect_filled(3, 20);
 }
 
 ZTEST(uart, test_bad_arguments)
