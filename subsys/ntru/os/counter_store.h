@@ -7,6 +7,9 @@
 
 #include <stdint.h>
 
+/* As settings_subsys_init(), but it gets over a power cut that NVS alone does not. */
+int ntru_counter_mount(void);
+
 /*
  * A counter that was never stored is 0. One that cannot be read is an error, never 0: -ENOTSUP if
  * it is of a later version, -EBADMSG if it is damaged, or -EIO if the store fails.

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include <zephyr/settings/settings.h>
 #include <zephyr/sys/util.h>
 
 #include <ntru/zephyr.h>
@@ -120,7 +119,7 @@ int ntru_gateway_init(struct ntru_link_gateway *gateway,
 	if (k_is_user_context()) {
 		return -EPERM;
 	}
-	return settings_subsys_init() == 0 ? 0 : -EIO;
+	return ntru_counter_mount() == 0 ? 0 : -EIO;
 }
 
 int ntru_count_boot(uint32_t *boot)

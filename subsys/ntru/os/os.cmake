@@ -4,7 +4,8 @@ zephyr_library_sources(energy/estimate.c os/context.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_RANDOM_SEED
   os/random_seed.c os/seed_noise.c os/seed_store.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_PROVISION_PARTITION os/provision_partition.c)
-zephyr_library_sources_ifdef(CONFIG_NTRU_COUNTERS os/counter_store.c os/counters.c)
+zephyr_library_sources_ifdef(CONFIG_NTRU_COUNTERS os/counter_mount.c os/counter_store.c
+  os/counters.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_KEYS os/key_store.c os/node_keys.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_KEYS_PARTITION os/keys_partition.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_KEYRING os/keyring.c)

@@ -385,7 +385,7 @@ ZTEST(life, test_a_key_that_cannot_be_used_is_not_replaced)
 }
 
 /* The ten-year figures of docs/samples.md rest on these two facts. */
-ZTEST(life, test_readings_wear_only_the_queue_and_a_handshake_writes_16_bytes)
+ZTEST(life, test_readings_wear_only_the_queue_and_a_handshake_writes_32_bytes)
 {
 	static uint8_t before[FLASH_SIZE];
 	const size_t queue_at = FIXED_PARTITION_OFFSET(queue_partition);
@@ -418,5 +418,5 @@ ZTEST(life, test_readings_wear_only_the_queue_and_a_handshake_writes_16_bytes)
 	clock_ms += NTRU_SESSION_REKEY_MS;
 	report_a_reading();
 	zassert_equal(seen.counter, counter + 1);
-	zassert_equal((flash.steps - steps - for_a_reading) * unit, 16);
+	zassert_equal((flash.steps - steps - for_a_reading) * unit, 32);
 }

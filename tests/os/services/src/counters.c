@@ -6,6 +6,7 @@
 
 #include <zephyr/settings/settings.h>
 #include <zephyr/sys/byteorder.h>
+#include <zephyr/sys/crc.h>
 #include <zephyr/ztest.h>
 
 #include <ntru/zephyr.h>
@@ -243,6 +244,34 @@ ZTEST(counters, test_a_store_that_cannot_be_read_starts_no_counter_again)
 	zassert_equal(send(messages[0]), 1 + CONFIG_NTRU_COUNTER_BLOCK);
 }
 
+ZTEST(counters, test_no_flipped_bit_sets_a_counter_back)
+{
+	static uint8_t before[FLASH_SIZE];
+	const size_t start = FIXED_PARTITION_OFFSET(storage_partition);
+
+	/* From the first entries until the store has gone round its pages. */
+	for (uint32_t boots = 1; boots <= 40; boots++) {
+		uint32_t boot;
+
+		zassert_ok(ntru_count_boot(&boot));
+		if (boots % 13 != 1) {
+			continue;
+		}
+		memcpy(before, flash.cells, sizeof(before));
+		for (size_t bit = 8 * start; bit < 8 * FLASH_SIZE; bit++) {
+			flash.cells[bit / 8] ^= BIT(bit % 8);
+			power_cycle();
+
+			const int err = ntru_counter_load(NTRU_COUNTER_BOOTS, &boot);
+
+			zassert_true(err == 0 && boot == boots, "boot %u, byte %zu: error %d, %u",
+				     boots, bit / 8 - start, err, boot);
+			memcpy(flash.cells, before, sizeof(before));
+		}
+		power_cycle();
+	}
+}
+
 ZTEST(counters, test_the_stored_format)
 {
 	/* Version 1, 0x01020304, and the low bytes of zlib's CRC-32 of those five. */
@@ -253,12 +282,15 @@ ZTEST(counters, test_the_stored_format)
 	zassert_ok(ntru_count_boot(&value));
 	zassert_equal(value, 0x01020305);
 
+	/* With no twin, as in a store of version 1. */
+	zassert_ok(settings_delete("ntru/boots/2"));
 	zassert_ok(settings_save_one("ntru/boots", stored, sizeof(stored) - 1));
 	zassert_equal(ntru_count_boot(&value), -EBADMSG);
 	stored[4] = 0;
 	zassert_ok(settings_save_one("ntru/boots", stored, sizeof(stored)));
 	zassert_equal(ntru_count_boot(&value), -EBADMSG);
 	stored[0] = 2;
+	sys_put_le24(crc32_ieee(stored, 5), &stored[5]);
 	zassert_ok(settings_save_one("ntru/boots", stored, sizeof(stored)));
 	zassert_equal(ntru_count_boot(&value), -ENOTSUP);
 
