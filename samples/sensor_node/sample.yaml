@@ -17,6 +17,17 @@ tests:
       type: one_line
       regex: ["not provisioned: there is no node record"]
 
+  sample.ntru.sensor_node.mishaps:
+    tags: ntru full
+    platform_allow: [ntru_stm32f072b_disco]
+    timeout: 600
+    extra_configs:
+      - CONFIG_SENSOR_NODE_INTERVAL_MS=2000
+      - CONFIG_SENSOR_NODE_WATCHDOG_MS=4000
+    harness: robot
+    harness_config:
+      robot_testsuite: ../../tests/node/mishaps.robot
+
   sample.ntru.update: &update
     tags: ntru full
     platform_allow: [ntru_nrf52840dk]
@@ -38,6 +49,7 @@ tests:
       - SB_CONFIG_BOOTLOADER_MCUBOOT=y
       - SB_CONFIG_NTRU_UPDATE_TEST_KEY=y
       - CONFIG_SAMPLE_MODE_SEALED=y
+      - CONFIG_SENSOR_NODE_INTERVAL_MS=10000
     harness_config:
       robot_testsuite: ../../tests/update/sealed.robot
 
@@ -48,6 +60,7 @@ tests:
       - SB_CONFIG_NTRU_UPDATE_TEST_KEY=y
       - ALSO_BUILD=../gateway,../../tests/update/courier
       - CONFIG_NTRU_UPDATE_BLE=y
+      - CONFIG_SENSOR_NODE_INTERVAL_MS=10000
       - gateway_CONFIG_SAMPLE_BLE=y
     harness_config:
       robot_testsuite: ../../tests/update/ble.robot

@@ -29,7 +29,7 @@ Three Bluetooth Nodes And A UART Node At Once
 
     # Node 3 has fed its watchdog so far. Now its main loop hangs, and the watchdog resets it.
     Should Say    radio3    node 3, boot 1
-    ${feed}=    On    radio3    sysbus GetSymbolAddress "watchdog_feed"
+    ${feed}=    On    radio3    sysbus GetSymbolAddress "ntru_recovery_feed"
     ${code}=    On    radio3    sysbus ReadWord ${feed}
     Should Be True    not ${{ "boot 2" in pathlib.Path($FOLDER, "radio3.log").read_text() }}
     On    radio3    sysbus WriteWord ${feed} 0xE7FE

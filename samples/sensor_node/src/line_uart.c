@@ -7,7 +7,8 @@
 #include "line.h"
 #include "node.h"
 
-static uint8_t backlog[128];
+/* The free end of the inbox takes what this cannot. */
+static uint8_t backlog[16];
 static struct ntru_uart_transport line;
 
 int line_start(struct ntru_channel *channel, const struct ntru_link_identity *identity,
@@ -23,6 +24,13 @@ int line_start(struct ntru_channel *channel, const struct ntru_link_identity *id
 
 bool line_is_up(struct ntru_session_node *session)
 {
+	static uint32_t reported;
+	const uint32_t lost = ntru_uart_lost(&line.receiver);
+
+	if (lost != reported) {
+		reported = lost;
+		printk("line: bytes_lost=%u\n", lost);
+	}
 	return true;
 }
 

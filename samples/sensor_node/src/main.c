@@ -17,6 +17,9 @@
 /* One reading in this many also tells what transmitting and a handshake cost. */
 #define COSTS_EVERY 32
 
+/* After so many readings in a row that failed, a reset may free a bus or a driver that is stuck. */
+#define FAILURES_MAX 10
+
 static const struct device *const sensor = DEVICE_DT_GET(DT_ALIAS(ambient_temp0));
 const struct ntru_power_model power = NTRU_POWER_MODEL_DT(POWER_MODEL);
 
@@ -47,6 +50,14 @@ int stop(const char *what, int err)
 		printk("stopped: cannot use the %s (error %d)\n", what, err);
 	}
 	return err;
+}
+
+void give_up(int err)
+{
+	if (err == -ENOENT || err == -ENOTSUP || err == -EEXIST) {
+		ntru_recovery_halt();
+	}
+	ntru_recovery_restart();
 }
 
 int encode(struct senml_reading reading, const struct measurement *measured, uint32_t dropped,
@@ -153,19 +164,21 @@ static int start(void)
 	size_t size;
 	const uint8_t *record = ntru_provision_partition(&size);
 	uint8_t trial;
-	int err = watchdog_start();
 
-	if (err != 0) {
-		return stop("watchdog", err);
-	}
 	ntru_update_selftest();
-	err = ntru_provision_node_read(&provisioned, record, size);
+
+	int err = ntru_provision_node_read(&provisioned, record, size);
+
 	if (err != 0) {
 		return stop("node record", err);
 	}
 	err = ntru_random(NULL, &trial, sizeof(trial));
 	if (err != 0) {
-		return stop("random seed", err);
+		stop("random seed", err);
+		if (err == -ENOENT) {
+			printk("flash this node's records with `ntru flash`, which adds a seed\n");
+		}
+		return err;
 	}
 	err = ntru_count_boot(&boot);
 	if (err != 0) {
@@ -211,25 +224,29 @@ static int measure(struct measurement *measured)
 int main(void)
 {
 	ctx = ntru_ctx_for(&workspace);
-	if (start() != 0) {
-		/* A reset would cure nothing, and would wear the flash. */
-		while (IS_ENABLED(CONFIG_WATCHDOG)) {
-			k_sleep(K_MSEC(watchdog_feed()));
-		}
-		return 0;
+
+	int err = start();
+	int failures = 0;
+
+	if (err != 0) {
+		give_up(err);
 	}
 	for (uint32_t sequence = 0;; sequence++) {
 		struct measurement measured;
 		size_t unused;
 
 		uplink_wait();
-
-		int err = measure(&measured);
-
+		err = measure(&measured);
 		if (err != 0) {
 			printk("reading %u: the sensor failed (error %d)\n", sequence, err);
 		} else if ((err = uplink_send(sequence, &measured)) != 0) {
 			printk("reading %u: not sent (error %d)\n", sequence, err);
+		}
+		if (err == 0) {
+			failures = 0;
+			ntru_recovery_succeeded();
+		} else if (++failures == FAILURES_MAX) {
+			ntru_recovery_restart();
 		}
 		if (k_thread_stack_space_get(k_current_get(), &unused) == 0) {
 			printk("reading %u: %zu of %d bytes of stack were never used\n", sequence,

@@ -5,6 +5,7 @@
 #ifndef SENSOR_NODE_NODE_H_
 #define SENSOR_NODE_NODE_H_
 
+#include <ntru/recovery.h>
 #include <ntru/update.h>
 #include <ntru/zephyr.h>
 
@@ -24,8 +25,11 @@ extern struct ntru_ctx ctx;
 extern uint32_t boot;
 extern const struct ntru_power_model power;
 
-/* Says why the node cannot work. Returns `err`. */
+/* Says why the node cannot work. Returns `err`, which is for give_up(). */
 int stop(const char *what, int err);
+
+/* Resets the node after a wait, unless the error is one that no reset cures. */
+FUNC_NORETURN void give_up(int err);
 
 /* Makes the SenML of a reading whose boot, sequence and age are set. Returns its length. */
 int encode(struct senml_reading reading, const struct measurement *measured, uint32_t dropped,
@@ -36,25 +40,6 @@ void report_sent(uint32_t cycles, uint32_t bytes, uint64_t nanojoules);
 
 /* Prints what a step of a handshake cost. */
 void report_handshake(const char *step, uint32_t cycles);
-
-/* From watchdog.c. */
-
-#ifdef CONFIG_WATCHDOG
-int watchdog_start(void);
-
-/* Returns how many milliseconds may pass before the next call. */
-uint32_t watchdog_feed(void);
-#else
-static inline int watchdog_start(void)
-{
-	return 0;
-}
-
-static inline uint32_t watchdog_feed(void)
-{
-	return INT32_MAX;
-}
-#endif
 
 /* From the mode. */
 

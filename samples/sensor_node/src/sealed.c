@@ -50,7 +50,7 @@ int uplink_send(uint32_t sequence, const struct measurement *measured)
 void uplink_wait(void)
 {
 	do {
-		const int64_t hungry = k_uptime_get() + watchdog_feed();
+		const int64_t hungry = k_uptime_get() + ntru_recovery_feed();
 
 		k_sleep(K_TIMEOUT_ABS_MS(MIN(due, hungry)));
 	} while (k_uptime_get() < due);

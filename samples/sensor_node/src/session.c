@@ -22,6 +22,9 @@
 #define FIRST_READING_MS 1000
 #define INTERVAL_SETTING "node/interval"
 
+/* After so long without an acknowledgement, the node suspects itself. */
+#define SILENCE_MS (2 * 60 * 60 * MSEC_PER_SEC)
+
 static struct ntru_node_keys keys;
 static struct ntru_link_sender sender;
 static struct ntru_queue queue;
@@ -33,13 +36,19 @@ static struct ntru_channel channel;
 
 static uint32_t interval_ms = CONFIG_SENSOR_NODE_INTERVAL_MS;
 static int64_t last_due;
-static uint32_t not_queued; /* since this boot, for a fault of the flash */
+
+static struct {
+	uint32_t since;
+	bool has_asked;
+	bool has_failed;
+} silence;
 
 /* The reading that the session was last given. */
 static struct {
 	uint32_t id;
 	uint32_t boot;
 	uint32_t sequence;
+	uint32_t dropped;
 } offered;
 
 /* When the work on the message that is to be sent or opened began. */
@@ -72,6 +81,7 @@ static int send(void *user, const uint8_t *message, size_t len)
 	}
 	if (len > NTRU_SESSION_SHORT_SIZE) {
 		line_awaits_answer(true);
+		silence.has_asked = true;
 	}
 	return err;
 }
@@ -84,8 +94,11 @@ static int next(void *user, uint8_t *payload, size_t size, uint32_t *id)
 	if (err != 0) {
 		return err == -ENOENT ? -ENODATA : err;
 	}
-	if (oldest.boot != offered.boot || oldest.sequence != offered.sequence) {
+	/* After a drop it may be another reading of the same name, which older firmware stored. */
+	if (oldest.boot != offered.boot || oldest.sequence != offered.sequence ||
+	    oldest.dropped != offered.dropped) {
 		offered.id++;
+		offered.dropped = oldest.dropped;
 		offered.boot = oldest.boot;
 		offered.sequence = oldest.sequence;
 	}
@@ -98,7 +111,7 @@ static int next(void *user, uint8_t *payload, size_t size, uint32_t *id)
 		.sequence = oldest.sequence,
 		.age_ms = oldest.age_ms,
 	};
-	const int len = encode(reading, &measured, oldest.dropped + not_queued, payload, size);
+	const int len = encode(reading, &measured, oldest.dropped, payload, size);
 
 	began = ntru_thread_cycles();
 	return len;
@@ -106,6 +119,9 @@ static int next(void *user, uint8_t *payload, size_t size, uint32_t *id)
 
 static int acknowledged(void *user, uint32_t id)
 {
+	silence.since = k_uptime_get_32();
+	silence.has_asked = silence.has_failed = false;
+
 	const int err =
 		id == offered.id ? ntru_queue_remove(&queue, offered.boot, offered.sequence) : 0;
 
@@ -177,12 +193,13 @@ static void print_public_key(void)
 	printk("\n");
 }
 
-static int load_keys(void)
+/* A new key needs `room` bytes of the inbox. */
+static int load_keys(size_t room)
 {
 	int result = ntru_key_store_open_default(&keys.store);
 
 	if (result == 0) {
-		result = ntru_node_keys_load(&ctx, &keys, inbox, sizeof(inbox));
+		result = ntru_node_keys_load(&ctx, &keys, inbox, room);
 	}
 	if (result < 0) {
 		return stop("private key", result);
@@ -190,27 +207,58 @@ static int load_keys(void)
 	if (result == 1) {
 		printk("made a new key\n");
 	}
-	print_public_key();
 	return 0;
+}
+
+/*
+ * The session renews its own state. What it rests on may have been hit by a flipped bit too, so
+ * that is read from the flash again. A reset, which loses the readings' ages, is for failures
+ * alone.
+ */
+static void check_silence(void)
+{
+	if (k_uptime_get_32() - silence.since < SILENCE_MS) {
+		return;
+	}
+	if (silence.has_failed) {
+		ntru_recovery_restart();
+	}
+	if (silence.has_asked) {
+		size_t size;
+		const uint8_t *provisioned = ntru_provision_partition(&size);
+
+		if (ntru_provision_node_read(&keys.identity, provisioned, size) != 0 ||
+		    load_keys(0) != 0) {
+			ntru_recovery_restart();
+		}
+	}
+	silence.since = k_uptime_get_32();
+	silence.has_asked = false;
 }
 
 int uplink_start(const struct ntru_link_identity *provisioned)
 {
 	keys.identity = *provisioned;
 
-	int err = load_keys();
+	int err = load_keys(sizeof(inbox));
 
 	if (err != 0) {
 		return err;
 	}
+	print_public_key();
 	err = ntru_sender_init(&sender, &keys.identity);
 	if (err != 0) {
 		return stop("counter store", err);
 	}
 	err = ntru_queue_open(&queue, FIXED_PARTITION_ID(ntru_queue_partition), keys.identity.node,
 			      boot, sizeof(struct measurement));
-	if (err != 0) {
+	if (err == -EIO) {
+		printk("queue: its flash cannot be read, so readings wait in RAM\n");
+	} else if (err != 0) {
 		return stop("queue", err);
+	}
+	if (queue.boot != boot) {
+		printk("queue: it has readings of later boots, so this is boot %u\n", queue.boot);
 	}
 	err = line_start(&channel, &keys.identity, inbox);
 	if (err != 0) {
@@ -247,14 +295,16 @@ int uplink_send(uint32_t sequence, const struct measurement *measured)
 
 	const int err = ntru_queue_push(&queue, data, sizeof(data), k_uptime_get());
 
-	not_queued += err != 0;
-	return err;
+	if (err == -EIO) {
+		printk("reading %u: the flash refused it, so it waits in RAM\n", sequence);
+	}
+	return err == -EIO ? 0 : err;
 }
 
 void uplink_wait(void)
 {
 	for (;;) {
-		const uint32_t hungry_ms = watchdog_feed();
+		const uint32_t hungry_ms = ntru_recovery_feed();
 		uint32_t wait_ms = NTRU_FOREVER;
 		uint8_t *message;
 
@@ -265,7 +315,9 @@ void uplink_wait(void)
 
 		if (err != 0) {
 			printk("session: error %d\n", err);
+			silence.has_failed |= err == -EIO || err == -EINVAL;
 		}
+		check_silence();
 		if (left <= 0) {
 			/* After a change of interval, do not make up for readings never due. */
 			last_due = -left < interval_ms ? last_due + interval_ms : k_uptime_get();
