@@ -44,7 +44,13 @@ void ntru_wipe(void *memory, size_t len)
 	}
 }
 
-STACK_WIPE(ntru_wipe_keygen_stack, STACK_CORE + KEYGEN_BYTES + 32)
+#define KEYGEN_DEPTH (STACK_CORE + KEYGEN_BYTES + 32)
+
+/* ntru_hkdf()'s frame is 500 bytes, and the hash saves registers below it. */
+#define HKDF_DEPTH (608 + STACK_MARGIN)
+
+STACK_WIPE(ntru_wipe_keygen_stack, KEYGEN_DEPTH)
+STACK_WIPE(ntru_wipe_hkdf_stack, KEYGEN_DEPTH > HKDF_DEPTH ? KEYGEN_DEPTH : HKDF_DEPTH)
 
 #ifdef STACK_WIPE_IS_EXACT
 

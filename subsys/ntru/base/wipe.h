@@ -14,4 +14,7 @@ void ntru_wipe_stack(void);
 /* The same, but as deep as key generation goes. */
 void ntru_wipe_keygen_stack(void);
 
+/* And as deep as ntru_hkdf() goes, which in the small profile is deeper still. */
+void ntru_wipe_hkdf_stack(void);
+
 #endif /* NTRU_BASE_WIPE_H_ */

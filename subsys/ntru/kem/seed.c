@@ -36,7 +36,7 @@ static int expand(void *user, uint8_t *out, size_t len)
 			      sizeof(source->info), out, len);
 
 	source->info[LABEL_SIZE + 1]++;
-	ntru_wipe_keygen_stack();
+	ntru_wipe_hkdf_stack();
 	return error;
 }
 
@@ -76,7 +76,7 @@ static int stream(void *user, uint8_t *out, size_t len)
 {
 	int error = read_stream(user, out, len);
 
-	ntru_wipe_keygen_stack();
+	ntru_wipe_hkdf_stack();
 	return error;
 }
 #endif

@@ -17,6 +17,7 @@
 
 #include <ntru/provision.h>
 
+#include "base/wipe.h"
 #include "os/seed.h"
 #include "symmetric/hmac.h"
 
@@ -121,9 +122,13 @@ static int advance(const struct flash_area *area, struct ratchet *ratchet)
 	if (successor.generation == 0) {
 		return -EOVERFLOW;
 	}
-	if (ntru_hkdf(NULL, old->record.seed, NTRU_SEED_SIZE, label, sizeof(label) - 1,
-		      (uint8_t *)&ratchet->next, sizeof(ratchet->next)) != 0 ||
-	    write_slot(area, &ratchet->slots[1 - newest], &successor) != 0 ||
+
+	const int derived =
+		ntru_hkdf(NULL, old->record.seed, NTRU_SEED_SIZE, label, sizeof(label) - 1,
+			  (uint8_t *)&ratchet->next, sizeof(ratchet->next));
+
+	ntru_wipe_hkdf_stack();
+	if (derived != 0 || write_slot(area, &ratchet->slots[1 - newest], &successor) != 0 ||
 	    flash_area_flatten(area, old->offset, HALF) != 0 || read_slot(area, old) != -ENOENT) {
 		return -EIO;
 	}
