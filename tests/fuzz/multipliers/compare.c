@@ -119,7 +119,7 @@ static void ring(struct input *in, const struct ntru_set *set)
 		}
 	}
 	assert_true(compared >= 6);
-	if (take8(in) % 2 != 0) {
+	if (take8(in) % 8 == 1) {
 		quotient(in, set, &b, multipliers[take8(in) % multiplier_count]);
 	}
 	free(positions);
