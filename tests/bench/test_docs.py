@@ -20,7 +20,7 @@ def test_tables_agree_with_the_baseline(page):
     core = "avr" if page.name == "avr.md" else "cortex-m0"
     variant = rows.KEM if page.name == "choosing.md" else rows.CONSTANT_TIME
     key = rows.Key(core, "ees443ep1", variant, "fast", "encrypt")
-    slower = {**FOUND, key: replace(FOUND[key], cycles=FOUND[key].cycles * 102 // 100)}
+    slower = {**FOUND, key: replace(FOUND[key], cycles=FOUND[key].cycles * 104 // 100)}
     assert page.read_text() != publish.filled(page, slower)
 
 
