@@ -46,6 +46,7 @@ def _parse(words: Sequence[str] | None) -> argparse.Namespace:
         metavar="NAME",
         help=f"only this set or peer; may be repeated: {', '.join(suite.NAMES)}",
     )
+    add("--ours", action="store_true", help="only this module's sets: no peer, and nothing timed")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--check", action="store_true", help="fail on a missed target, or a regression of over 2%%")
     add("--update", action="store_true", help="rewrite the baseline, and the tables and plots")
@@ -54,13 +55,19 @@ def _parse(words: Sequence[str] | None) -> argparse.Namespace:
     for name, text in OTHERS.items():
         add(f"--{name}", nargs=argparse.REMAINDER, help=f"{text}; its own options follow")
     arguments = parser.parse_args(words)
+    if arguments.ours:
+        if arguments.check:
+            parser.error("--check measures no peer, so it takes no --ours")
+        arguments.set = arguments.set or suite.OURS
+        if not set(arguments.set) <= set(suite.OURS):
+            parser.error("--ours takes no peer in --set")
     for name in OTHERS:
         if getattr(arguments, name) is not None and (arguments.set or arguments.json):
             parser.error(f"--{name} must come first")
     if arguments.session and (arguments.set or arguments.json):
         parser.error("--session takes no other option")
     if arguments.set and arguments.render:
-        parser.error("--render measures nothing, so it takes no --set")
+        parser.error("--render measures nothing, so it takes no --set or --ours")
     if arguments.check and not set(arguments.set or ()) <= set(targets.NAMES):
         parser.error(f"--check knows only {', '.join(targets.NAMES)}")
     if (file := arguments.json) and (
@@ -112,7 +119,7 @@ def _run(arguments: argparse.Namespace) -> int:
     baseline = rows.load(BASELINE) if needs_baseline else []
     unavailable: list[str] = []
     # A timed figure depends on the machine, so only a run by hand judges the host's target.
-    timed = arguments.update or not arguments.check
+    timed = not (arguments.check or arguments.ours)
     measured = (
         baseline
         if arguments.render

@@ -26,6 +26,6 @@ CHOICES = (
         "sntrup761, public addresses", "the same", "sntrup761", f"{CONSTANT_TIME}-public-addresses"
     ),
     Choice("ML-KEM-512", "category 1; Core-SVP 118", "ml-kem-512", PEER),
-    Choice("ML-KEM-768", "category 3", "ml-kem-768", PEER),
+    Choice("ML-KEM-768", "category 3", "mlkem-native-768", PEER),
     Choice("X25519", "none against a quantum computer", "x25519", PEER),
 )

@@ -12,7 +12,7 @@ from bench import firmware, model, patterns, rows
 from bench.api import Api
 from bench.machine import Cost, Machine
 from bench.rows import CONSTANT_TIME as CONSTANT_TIME
-from bench.rows import KEM, PUBLIC, Key, Row, WrongResult
+from bench.rows import KEM, PUBLIC, PUBLIC_KEM, Key, Row, WrongResult
 from ntru import cbuild
 
 PROFILES = ("fast", "small")
@@ -69,6 +69,10 @@ OTHER_PUBLIC = (
     PUBLIC_ADDRESSES._replace(core="cortex-m0"),
     PUBLIC_ADDRESSES._replace(core=model.RV32),
 )
+#: What the comparison with other KEMs needs of those.
+PUBLIC_KEMS = tuple(
+    PUBLIC_ADDRESSES._replace(core=core, variant=PUBLIC_KEM) for core in ("cortex-m4", model.RV32)
+)
 
 
 def variants(name: str) -> tuple[str, ...]:
@@ -83,7 +87,7 @@ def builds(name: str) -> list[Build]:
     if name == PATTERN_SET:
         found += [Build("cortex-m0", name, variant, "fast") for variant in PATTERN_KINDS]
     found.append(PUBLIC_ADDRESSES._replace(set=name))
-    found += [build for build in OTHER_PUBLIC if build.set == name]
+    found += [build for build in (*OTHER_PUBLIC, *PUBLIC_KEMS) if build.set == name]
     return list(dict.fromkeys(found))
 
 
@@ -93,7 +97,7 @@ def longest_message(name: str) -> int:
 
 
 def _options(build: Build) -> cbuild.Options:
-    if build.variant == PUBLIC:
+    if build.variant in (PUBLIC, PUBLIC_KEM):
         extra = () if build.core == model.RV32 else ("ASM",)
         return cbuild.Options((build.set,), profile=build.profile, extra=extra)
     if build.variant not in PATTERN_KINDS:
@@ -153,6 +157,9 @@ def measure(build: Build) -> list[Row]:
         ]
 
     costs |= _medians([list(raw()) for _ in range(MESSAGES)])
+    if build.variant == PUBLIC_KEM:
+        costs |= _medians([list(kem()) for _ in range(MESSAGES)])
+        return table(PUBLIC_KEM, costs, NEEDS | KEM_NEEDS)
     result = table(build.variant, costs, NEEDS)
     if build.variant == CONSTANT_TIME:
         result += table(KEM, _medians([list(kem()) for _ in range(MESSAGES)]), KEM_NEEDS)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
 from bench import measure, targets
-from bench.peers.recipes import PEERS
+from bench.peers.recipes import LIBRARIES
 from bench.rows import CONSTANT_TIME, PEER
 from bench.tables import STAGES, Rows, pick, short
 
@@ -20,7 +20,7 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#999999")
 
 def _peers(axes: Axes, found: Rows) -> None:
     builds = [pick(found, name) for name in targets.CHECKED]
-    builds += [pick(found, name, PEER) for name in PEERS]
+    builds += [build for name in LIBRARIES if (build := pick(found, name, PEER))]
     for offset, column, colour in ((-0.2, -2, COLOURS[0]), (0.2, -1, COLOURS[1])):
         cycles = [build[column].cycles for build in builds]
         places = [place + offset for place in range(len(builds))]

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from bench import tables
+from bench import comparison, tables
 from bench.rows import BadRows
+from bench.thesis import tables as thesis
 from ntru.cbuild import ROOT
 from scripts.env import venv
 
@@ -18,6 +19,7 @@ PAGES = (
     ROOT / "docs/choosing.md",
 )
 PLOTS = ROOT / "docs/plots"
+TABLES = tables.TABLES | comparison.TABLES | thesis.TABLES
 
 T = TypeVar("T")
 
@@ -38,7 +40,7 @@ def with_tables(page: Path, kind: str, makers: Mapping[str, Callable[[T], str]],
 
 
 def filled(page: Path, found: tables.Rows) -> str:
-    return with_tables(page, "bench", tables.TABLES, found)
+    return with_tables(page, "bench", TABLES, found)
 
 
 def files(found: tables.Rows) -> dict[Path, bytes]:

@@ -19,6 +19,8 @@ CONSTANT_TIME = "constant-time"
 KEM, PEER = "constant-time-kem", "peer"
 #: Constant time without CONFIG_NTRU_SECRET_ADDRESSES, as cores that may have a cache get it.
 PUBLIC = "constant-time-public-addresses"
+#: The KEM of such a build.
+PUBLIC_KEM = f"{PUBLIC}-kem"
 BOARDS = {"cortex-m0": "ntru_stm32f072b_disco", "cortex-m4": "ntru_nrf52840dk"}
 SOURCES = {
     "cortex-m0": "model",

@@ -7,17 +7,18 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import TypeVar
 
-from bench import host, measure, model, targets
+from bench import host, measure, targets
 from bench.avr import measure as avr
 from bench.peers import driver
-from bench.peers.recipes import PEERS
+from bench.peers.recipes import PEERS, cores
 from bench.rows import Row
 from bench.sntrup import measure as sntrup
 from scripts.env import Unavailable, say
 
 T = TypeVar("T")
 
-NAMES = (*measure.SETS, *sntrup.SETS, *PEERS)
+OURS = (*measure.SETS, *sntrup.SETS)
+NAMES = (*OURS, *PEERS)
 
 
 def run(
@@ -35,7 +36,7 @@ def run(
             builds = (b for b in measure.builds(name) if not check or targets.is_checked(b))
             jobs |= {" ".join(b): partial(measure.measure, b) for b in builds}
         elif name in PEERS and (_attempt(name, PEERS[name], unavailable) is not None):
-            jobs |= {f"{core} {name}": partial(driver.measure, core, name) for core in model.CORES}
+            jobs |= {f"{core} {name}": partial(driver.measure, core, name) for core in cores(name)}
         if check and name not in targets.CHECKED:
             continue
         if name in avr.SETS and _attempt(f"avr {name}", avr.require, unavailable):

@@ -7,7 +7,7 @@ from bench import measure, patterns, power_model, published, rows, targets
 from bench.avr.measure import SETS as AVR_SETS
 from bench.choices import CHOICES
 from bench.machine import OTHER
-from bench.peers.recipes import PEERS
+from bench.peers.recipes import LIBRARIES, cores
 from bench.rows import CONSTANT_TIME, KEM, OPERATIONS, PEER, Key, Row
 from bench.sntrup import measure as sntrup
 from bench.sntrup.products import DENSE
@@ -60,18 +60,6 @@ def _memory(build: Sequence[Row]) -> list[int | None]:
 
 def _published(figures: published.Published | None) -> str:
     return " / ".join(map(short, figures.cycles)) + f" ({figures.source})" if figures else ""
-
-
-def headline(found: Rows) -> str:
-    lines = []
-    for name in targets.SETS:
-        fast, small = pick(found, name), pick(found, name, profile="small")
-        memory = [f"{a:,} / {b:,}" for a, b in zip(_memory(fast), _memory(small), strict=True)]
-        lines.append([name.upper(), *_cycles(fast), *memory])
-    return _markdown(
-        "Cortex-M0, modelled|Keygen cycles|Encrypt|Decrypt|RAM bytes, `fast` / `small`|Flash bytes",
-        lines,
-    )
 
 
 def platform(found: Rows) -> str:
@@ -171,15 +159,13 @@ def secret_product(found: Rows) -> str:
 def _peers(core: str) -> Callable[[Rows], str]:
     def table(found: Rows) -> str:
         lines = []
-        for name in (*targets.CHECKED, *PEERS):
-            ours = name not in PEERS
+        for name in (*targets.CHECKED, *(peer for peer in LIBRARIES if core in cores(peer))):
+            ours = name not in LIBRARIES
             build = pick(found, name, CONSTANT_TIME if ours else PEER, core=core)
             sizes = build[-1].public_key_bytes, build[-1].ciphertext_bytes
-            theirs = published.PEERS.get((core, name))
             label = f"**{name}**" if ours else name
-            lines.append([label, *_cycles(build), *_memory(build), *sizes, _published(theirs)])
-        heading = "Scheme|Keygen|Encrypt|Decrypt|RAM|Flash|Public key|Ciphertext"
-        return _markdown(f"{heading}|Published, in assembly", lines)
+            lines.append([label, *_cycles(build), *_memory(build), *sizes])
+        return _markdown("Scheme|Keygen|Encrypt|Decrypt|RAM|Flash|Public key|Ciphertext", lines)
 
     return table
 
@@ -271,7 +257,6 @@ def avr(found: Rows) -> str:
 
 
 TABLES: dict[str, Callable[[Rows], str]] = {
-    "headline": headline,
     "platform": platform,
     "targets": target_table,
     "m0": _matrix(M0, lambda variant: variant == CONSTANT_TIME),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bench.measure import Build
 from bench.model import RV32
-from bench.rows import CONSTANT_TIME, OPERATIONS, PEER, PUBLIC, Key, Row
+from bench.rows import CONSTANT_TIME, OPERATIONS, PEER, PUBLIC, PUBLIC_KEM, Key, Row
 
 KB = 1024
 TOLERANCE_PERCENT = 2
@@ -78,7 +78,7 @@ class Target(NamedTuple):
 
 
 def is_checked(build: Build | Key) -> bool:
-    return build.set in CHECKED or build.variant == PUBLIC
+    return build.variant != PUBLIC_KEM and (build.set in CHECKED or build.variant == PUBLIC)
 
 
 def _public() -> Iterator[Target]:

@@ -2,10 +2,11 @@
 """Runs a peer through peer.h in the cycle model."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from bench import firmware, rows
 from bench.machine import Cost, Machine
-from bench.peers.recipes import PEERS
+from bench.peers.recipes import PEERS, Recipe
 from bench.rows import OPERATIONS, PEER, Key, Row, WrongResult
 from ntru import cbuild
 
@@ -13,15 +14,25 @@ KEYS, CIPHERTEXT, SECRET = 16384, 2048, 256  # room for any peer's
 FLAGS = ("-O3", "-std=gnu11")  # faster than -O2 or -Os for each library
 
 
-def measure(core: str, name: str) -> list[Row]:
+class RoundTrip(NamedTuple):
+    #: Each operation's cost, and its bytes of heap.
+    costs: dict[str, tuple[Cost, int]]
+    #: Of the public key and the ciphertext.
+    sizes: tuple[int, int]
+    keys: bytes
+    ciphertext: bytes
+    secret: bytes
+
+
+def _link(core: str, recipe: Recipe, *functions: str) -> Path:
+    needed = [f"peer_{function}" for function in ("load", *functions)]
+    return firmware.link(core, recipe.files, needed, cbuild.Options(), (*FLAGS, *recipe.flags))
+
+
+def round_trip(core: str, name: str) -> RoundTrip:
     recipe = PEERS[name]()
     operations = OPERATIONS[1:] if recipe.keys else OPERATIONS
-
-    def link(*functions: str) -> Path:
-        needed = [f"peer_{function}" for function in ("load", *functions)]
-        return firmware.link(core, recipe.files, needed, cbuild.Options(), (*FLAGS, *recipe.flags))
-
-    image = link(*operations, "public_size", "ciphertext_size", "heap_size")
+    image = _link(core, recipe, *operations, "public_size", "ciphertext_size", "heap_size")
     keys = recipe.keys() if recipe.keys else bytes(KEYS)
     ciphertext = bytes(CIPHERTEXT)
     secrets: dict[str, bytes] = {}
@@ -42,15 +53,20 @@ def measure(core: str, name: str) -> list[Row]:
         raise WrongResult(f"{core} {name}: decryption gave another secret")
 
     sizes = machine.call("peer_public_size"), machine.call("peer_ciphertext_size")
-    both = firmware.flash_bytes(link("encrypt", "decrypt"))
+    return RoundTrip(costs, sizes, keys, ciphertext[: sizes[1]], secrets["encrypt"])
+
+
+def measure(core: str, name: str) -> list[Row]:
+    recipe, trip = PEERS[name](), round_trip(core, name)
+    both = firmware.flash_bytes(_link(core, recipe, "encrypt", "decrypt"))
     return [
         rows.modelled(
             Key(core, name, PEER, "fast", operation),
             cost,
             other_ram=heap,
-            flash=firmware.flash_bytes(link(operation)),
-            sizes=sizes,
+            flash=firmware.flash_bytes(_link(core, recipe, operation)),
+            sizes=trip.sizes,
             encrypt_decrypt_flash=both,
         )
-        for operation, (cost, heap) in costs.items()
+        for operation, (cost, heap) in trip.costs.items()
     ]

@@ -6,14 +6,12 @@
 
 #include "peer.h"
 
-#define SCALAR_SIZE 32
-#ifdef PEER_X25519
-#define CURVE      MBEDTLS_ECP_DP_CURVE25519
-#define POINT_SIZE 32
-#else
-#define CURVE      MBEDTLS_ECP_DP_SECP256R1
-#define POINT_SIZE 65
+#ifndef PEER_CURVE
+#define PEER_CURVE MBEDTLS_ECP_DP_SECP256R1
+#define PEER_BITS  256
 #endif
+#define SCALAR_SIZE ((PEER_BITS + 7) / 8)
+#define POINT_SIZE  (PEER_CURVE == MBEDTLS_ECP_DP_CURVE25519 ? SCALAR_SIZE : 1 + 2 * SCALAR_SIZE)
 
 struct keys {
 	uint8_t scalar[SCALAR_SIZE];
@@ -64,7 +62,7 @@ int peer_load(void *keys, int with_private)
 {
 	const struct keys *pair = keys;
 
-	return mbedtls_ecp_group_load(&group, CURVE) ||
+	return mbedtls_ecp_group_load(&group, PEER_CURVE) ||
 	       (with_private && mbedtls_mpi_read_binary(&scalar, pair->scalar, SCALAR_SIZE));
 }
 

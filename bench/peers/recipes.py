@@ -8,10 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bench import targets
+from bench import model, targets, thesis
 from bench.peers import crates
 
 HERE = Path(__file__).parent
+M0, M4 = model.CORES
+MLKEM_NATIVE = "mlkem-native-768"
+WOLFSSL_MLKEM, WOLFSSL_X25519 = "wolfssl-ml-kem-768", "wolfssl-x25519"
 
 
 @dataclass(frozen=True)
@@ -55,16 +58,41 @@ def _sntrup761() -> Recipe:
     return Recipe(_files("pqclean", folder, parts), [*flags, f"-I{HERE / 'include'}"])
 
 
-def _mbedtls(adapter: str, parts: str, define: str, keys: Callable[[], bytes] | None) -> Recipe:
+def _mlkem_native() -> Recipe:
+    folder = crates.require(crates.AWS_LC) / "aws-lc/crypto/fipsmodule/ml_kem/mlkem"
+    keccak = crates.require(crates.MLKEM) / "pqclean/common"
+    flags = [f"-I{path}" for path in (HERE / "include/mlkem", folder, keccak)]
+    flags += [f"-idirafter{HERE / 'include/rv32'}"]
+    parts = "compress indcpa kem poly poly_k sampling verify"
+    return Recipe(_files("mlkem_native", folder, parts), flags)
+
+
+def _wolfssl(adapter: str, parts: str, assembly: str) -> Recipe:
+    root = crates.require(crates.WOLFSSL) / "wolfssl-src"
+    folder = root / "wolfcrypt/src"
+    files = _files(adapter, folder, parts)
+    files += [folder / f"port/arm/thumb2-{part}.S" for part in assembly.split()]
+    return Recipe(files, [f"-I{root}", f"-I{HERE / 'include/wolfssl'}", "-DWOLFSSL_USER_SETTINGS"])
+
+
+def _binary(level: thesis.Level) -> Recipe:
+    flags = [f"-DN={level.n}", f"-DQ={level.q}", f"-DD={level.d}"]
+    return Recipe([thesis.SOURCE, HERE / "support.c"], flags)
+
+
+def _mbedtls(adapter: str, parts: str, defines: str, keys: Callable[[], bytes] | None) -> Recipe:
     root = crates.require(crates.MBEDTLS) / "vendor"
-    flags = [f"-I{root / 'include'}", f"-I{HERE / 'include'}", f"-D{define}"]
+    flags = [f"-I{root / 'include'}", f"-I{HERE / 'include'}"]
+    flags += [f"-D{define}" for define in defines.split()]
     flags += ["-DMBEDTLS_CONFIG_FILE=<peer_mbedtls_config.h>"]
     parts += " bignum constant_time platform_util"
     return Recipe(_files(adapter, root / "library", parts), flags, warms_up=True, keys=keys)
 
 
-def _ecdh(curve: str) -> Recipe:
-    return _mbedtls("ecdh", "ecdh ecp ecp_curves", f"PEER_{curve}", None)
+def _ecdh(bits: int) -> Recipe:
+    curve = "MBEDTLS_ECP_DP_" + ("CURVE25519" if bits == 255 else f"SECP{bits}R1")
+    defines = f"{curve}_ENABLED PEER_CURVE={curve} PEER_BITS={bits}"
+    return _mbedtls("ecdh", "ecdh ecp ecp_curves", defines, None)
 
 
 def _rsa(bits: int) -> Recipe:
@@ -95,8 +123,27 @@ PEERS: dict[str, Callable[[], Recipe]] = {
     "pqclean-sntrup761": _sntrup761,
     "ml-kem-512": partial(_mlkem, 512),
     "ml-kem-768": partial(_mlkem, 768),
-    "x25519": partial(_ecdh, "X25519"),
-    "p-256": partial(_ecdh, "P256"),
+    MLKEM_NATIVE: _mlkem_native,
+    WOLFSSL_MLKEM: partial(
+        _wolfssl, "wolfssl_mlkem", "memory sha3 wc_mlkem wc_mlkem_poly", "mlkem-asm sha3-asm"
+    ),
+    "x25519": partial(_ecdh, 255),
+    WOLFSSL_X25519: partial(_wolfssl, "wolfssl_x25519", "", "curve25519"),
+    "p-256": partial(_ecdh, 256),
     "rsa-2048": partial(_rsa, 2048),
     "rsa-3072": partial(_rsa, 3072),
 }
+#: Those that stand in the tables of peers. The rest are there for the thesis's comparison.
+LIBRARIES = tuple(PEERS)
+
+PEERS |= {level.binary: partial(_binary, level) for level in thesis.LEVELS}
+PEERS |= {level.curve: partial(_ecdh, level.field) for level in thesis.LEVELS if level.field}
+
+
+def cores(name: str) -> tuple[str, ...]:
+    """Those on which a peer is measured."""
+    if name == MLKEM_NATIVE:
+        return M0, M4, model.RV32
+    if name in (WOLFSSL_MLKEM, WOLFSSL_X25519):
+        return (M4,)
+    return model.CORES if name in LIBRARIES else (M0,)

@@ -58,7 +58,10 @@ ZEPHYR_BUILDS = (
 )
 
 #: These need the headers of the benchmark's peers, which lint does not download, or newlib.
-LEFT_OUT = {ROOT / "bench/peers" / name for name in ("libntru.c", "pqclean.c", "support.c")}
+LEFT_OUT = {
+    ROOT / "bench/peers" / f"{name}.c"
+    for name in ["libntru", "mlkem_native", "pqclean", "support", "wolfssl_mlkem", "wolfssl_x25519"]
+}
 
 
 class _Toom(cbuild.Options):

@@ -130,6 +130,8 @@ def test_a_wrong_result_is_never_a_row(monkeypatch, method):
         (["--check", "--set", "x25519"], "--check knows only"),
         (["--set", "ees443ep1", "--gateway"], "must come first"),
         (["--render", "--set", "ees443ep1"], "takes no --set"),
+        (["--ours", "--set", "x25519"], "takes no peer"),
+        (["--ours", "--check"], "takes no --ours"),
     ],
 )
 def test_bad_arguments_are_refused_before_any_work(monkeypatch, capsys, words, complaint):
@@ -177,3 +179,17 @@ def test_update_changes_nothing_without_the_peers(monkeypatch):
     monkeypatch.delattr(publish, "write")
     with pytest.raises(SystemExit, match="unchanged"):
         command.main(["--update"])
+
+
+def test_ours_measures_every_set_but_no_peer_and_times_nothing(monkeypatch):
+    calls = []
+    monkeypatch.setattr(suite, "run", lambda *arguments: calls.append(arguments) or BASELINE[:1])
+    command.main(["--ours"])
+    ((names, _, timed, _),) = calls
+    assert set(names) == {row.set for row in BASELINE if row.variant != rows.PEER}
+    assert not timed
+
+
+def test_check_needs_no_peer_and_no_row_of_the_comparison_alone():
+    checked = {row.variant for row in BASELINE if targets.is_checked(row.key)}
+    assert not checked & {rows.PEER, rows.PUBLIC_KEM}

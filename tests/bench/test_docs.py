@@ -8,7 +8,7 @@ import pytest
 
 from bench import measure, plots, publish, rows, tables
 from bench.__main__ import BASELINE
-from bench.peers.recipes import PEERS
+from bench.peers.recipes import PEERS, cores
 from bench.sntrup import measure as sntrup
 
 FOUND = rows.index(rows.load(BASELINE))
@@ -18,15 +18,16 @@ FOUND = rows.index(rows.load(BASELINE))
 def test_tables_agree_with_the_baseline(page):
     assert page.read_text() == publish.filled(page, FOUND)
     core = "avr" if page.name == "avr.md" else "cortex-m0"
-    variant = rows.KEM if page.name == "choosing.md" else rows.CONSTANT_TIME
-    key = rows.Key(core, "ees443ep1", variant, "fast", "encrypt")
+    key = rows.Key(core, "ees443ep1", rows.CONSTANT_TIME, "fast", "encrypt")
+    if page.name in ("README.md", "choosing.md"):
+        key = key._replace(set="ees743ep1", variant=rows.KEM)
     slower = {**FOUND, key: replace(FOUND[key], cycles=FOUND[key].cycles * 104 // 100)}
     assert page.read_text() != publish.filled(page, slower)
 
 
 def test_every_table_is_on_a_page():
     text = "".join(page.read_text() for page in publish.PAGES)
-    assert set(re.findall(r"<!-- bench:(\S+) -->", text)) == set(tables.TABLES)
+    assert set(re.findall(r"<!-- bench:(\S+) -->", text)) == set(publish.TABLES)
 
 
 @pytest.mark.parametrize("name", plots.PLOTS)
@@ -36,10 +37,11 @@ def test_plots_agree_with_the_baseline(name):
 
 def test_the_baseline_is_whole():
     builds = [build for name in measure.SETS for build in measure.builds(name)]
-    assert len(builds) == (4 * 2 + 12 * 3) * 2 * 2 + 2 + 16 + 3
+    assert len(builds) == (4 * 2 + 12 * 3) * 2 * 2 + 2 + 16 + 3 + 2
     builds += [build for name in sntrup.SETS for build in sntrup.builds(name)]
     assert {rows.Key(*build, op) for build in builds for op in rows.OPERATIONS} <= FOUND.keys()
-    assert PEERS.keys() <= {key.set for key in FOUND}
+    peers = {(key.core, key.set) for key in FOUND if key.variant == rows.PEER}
+    assert {(core, name) for name in PEERS for core in cores(name)} <= peers
 
 
 @pytest.mark.parametrize(

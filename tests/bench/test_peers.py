@@ -8,9 +8,10 @@ import tarfile
 from dataclasses import replace
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import x25519
 
 from bench import __main__ as command
-from bench import host, rows, targets
+from bench import host, model, rows, targets
 from bench.peers import crates, driver, recipes
 from scripts.env import Unavailable
 
@@ -29,9 +30,10 @@ def downloaded(root):
     path = root / "CARGO_HOME/registry/cache/registry/example-1.0.0.crate"
     path.parent.mkdir(parents=True)
     with tarfile.open(path, "w:gz") as archive:
-        member = tarfile.TarInfo("example-1.0.0/src/a.c")
-        member.size = 6
-        archive.addfile(member, io.BytesIO(b"int a;"))
+        for name in ("src/a.c", "doc/b.c"):
+            member = tarfile.TarInfo(f"example-1.0.0/{name}")
+            member.size = 6
+            archive.addfile(member, io.BytesIO(b"int a;"))
     return crates.Crate("example", "1.0.0", hashlib.sha256(path.read_bytes()).hexdigest())
 
 
@@ -39,6 +41,11 @@ def test_a_crate_is_unpacked_into_the_cache(bare):
     folder = crates.require(downloaded(bare))
     assert folder.parent == bare / "NTRU_CACHE"
     assert (folder / "src/a.c").read_text() == "int a;"
+
+
+def test_only_the_wanted_folders_are_unpacked(bare):
+    folder = crates.require(downloaded(bare)._replace(only=("doc/",)))
+    assert list(folder.rglob("*.c")) == [folder / "doc/b.c"]
 
 
 def test_a_crate_with_another_checksum_is_refused(bare):
@@ -82,6 +89,34 @@ def test_a_peer_that_gives_another_secret_is_never_a_row(monkeypatch):
     )
     with pytest.raises(rows.WrongResult, match="another secret"):
         driver.measure("cortex-m0", "ml-kem-512")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("core", "name"),
+    [
+        (model.RV32, recipes.MLKEM_NATIVE),
+        ("cortex-m0", recipes.MLKEM_NATIVE),
+        ("cortex-m4", recipes.WOLFSSL_MLKEM),
+    ],
+)
+def test_a_tuned_ml_kem_gives_the_bytes_of_pqclean(core, name):
+    """A round trip would also pass with a wrong hash."""
+    plain = attempt(driver.round_trip, "cortex-m0", "ml-kem-768")
+    tuned = attempt(driver.round_trip, core, name)
+    assert tuned.sizes == (1184, 1088)
+    assert tuned.keys[:1184] == plain.keys[:1184]
+    assert (tuned.ciphertext, tuned.secret) == (plain.ciphertext, plain.secret)
+
+
+@pytest.mark.full
+def test_wolfssl_computes_x25519():
+    trip = attempt(driver.round_trip, "cortex-m4", recipes.WOLFSSL_X25519)
+    private = x25519.X25519PrivateKey.from_private_bytes(trip.keys[32:64])
+    assert private.public_key().public_bytes_raw() == trip.keys[:32] != trip.ciphertext
+    assert trip.secret[:32] == private.exchange(
+        x25519.X25519PublicKey.from_public_bytes(trip.ciphertext)
+    )
 
 
 @pytest.mark.full

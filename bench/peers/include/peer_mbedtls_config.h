@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Mbed TLS with its assembly and default window sizes, and only the one algorithm. */
+/* Mbed TLS with its assembly and default window sizes, and one algorithm. A flag adds the curve. */
 
 #define MBEDTLS_HAVE_ASM
 #define MBEDTLS_BIGNUM_C
@@ -16,9 +16,4 @@
 #define MBEDTLS_ECP_C
 #define MBEDTLS_ECP_NIST_OPTIM
 #define MBEDTLS_ECP_NO_INTERNAL_RNG
-#ifdef PEER_X25519
-#define MBEDTLS_ECP_DP_CURVE25519_ENABLED
-#else
-#define MBEDTLS_ECP_DP_SECP256R1_ENABLED
-#endif
 #endif
