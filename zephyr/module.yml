@@ -9,6 +9,7 @@ build:
   settings:
     board_root: .
     dts_root: .
+    snippet_root: .
 samples:
   - samples
 tests:

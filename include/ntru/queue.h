@@ -26,7 +26,11 @@ extern "C" {
 #endif
 
 /** The most data in one reading. */
+#ifdef CONFIG_NTRU_READING_DATA_MAX
+#define NTRU_READING_DATA_MAX CONFIG_NTRU_READING_DATA_MAX
+#else
 #define NTRU_READING_DATA_MAX 64
+#endif
 
 /** The age of a reading from an earlier boot, or of one that is over 49 days old. */
 #define NTRU_AGE_UNKNOWN UINT32_MAX
@@ -93,10 +97,13 @@ struct ntru_queue {
 	uint32_t overflowed;
 	uint16_t refusals;
 	uint16_t bad_pages;
+	uint8_t longest; /* of this boot's fitted readings */
 	uint8_t held_count;
 	uint8_t held_len;
 	uint8_t held[10 + NTRU_READING_DATA_MAX];
 	/** @endcond */
+	/** While set, a reading that needs a page of another data size waits in RAM. */
+	bool keeps_format;
 	/** Drops that the queue's flash has refused to record. Start it at what was last kept. */
 	uint32_t unrecorded;
 	/** Keep a new value of @ref unrecorded somewhere else, for the next boot. May be NULL. */
@@ -128,6 +135,12 @@ int ntru_queue_status(struct ntru_queue *queue, struct ntru_queue_status *status
  *                   RAM, and is peeked and removed like the others: do not push it again.
  */
 int ntru_queue_push(struct ntru_queue *queue, const void *data, size_t len, uint64_t now_ms);
+
+/**
+ * ntru_queue_push(), for readings of up to #NTRU_READING_DATA_MAX bytes. It sets
+ * ntru_queue::data_size itself: each new page gets slots for the longest reading of this boot.
+ */
+int ntru_queue_push_fitted(struct ntru_queue *queue, const void *data, size_t len, uint64_t now_ms);
 
 /** Read the oldest reading, and leave it in the queue. @retval -ENOENT The queue is empty. */
 int ntru_queue_peek(struct ntru_queue *queue, struct ntru_reading *reading, uint64_t now_ms);

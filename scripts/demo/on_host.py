@@ -56,19 +56,20 @@ class _Link:
         return cycles + sum(map(self._node.receive, link.unframe(back))), len(out), len(back)
 
 
-def _encode(reading: Reading, sequence: int, previous: senml.Cost | None) -> bytes:
+def _encode(reading: Reading, sequence: int, costs: Sequence[senml.Value]) -> bytes:
     values = (
         senml.Value("temperature", "Cel", reading.temperature),
         senml.Value("humidity", "%RH", reading.humidity),
     )
-    return senml.encode(values, sequence=sequence, cost=previous)
+    return senml.encode([*values, *costs], sequence=sequence)
 
 
 def _run(readings: Sequence[Reading]) -> None:
     say("Building the link for this computer and for the Cortex-M0 cycle model")
     power = power_model.load(BOARD)
     pair = _Link()
-    cost, line = None, ""
+    costs: list[senml.Value] = []
+    line = ""
 
     def priced(cycles: int, out: int, back: int) -> str:
         computing = f"{cycles:9,} cycles  {1e6 * power.run_joules(cycles):6,.0f} uJ"
@@ -79,10 +80,15 @@ def _run(readings: Sequence[Reading]) -> None:
     print(f"  seq  temperature    humidity  {'on the node':>16}  {'estimate':>9}  on the line")
     print(f"  {'the handshake':28}  {priced(*pair.exchange(None))}")
     for sequence, reading in enumerate(readings):
-        cycles, out, back = pair.exchange(_encode(reading, sequence, cost))
+        cycles, out, back = pair.exchange(_encode(reading, sequence, costs))
         line = senml.to_json(*pair.gateway.delivered.pop())
         # No record can hold its own cost, so the next one tells the gateway.
-        cost = senml.Cost(cycles, round(1e9 * power.run_joules(cycles)), "model")
+        joules = Decimal(round(1e9 * power.run_joules(cycles))).scaleb(-9)
+        costs = [
+            senml.Value("cycles", None, Decimal(cycles)),
+            senml.Value("energy_estimate", "J", joules),
+            senml.Value("cost_source", None, "model"),
+        ]
         got = {record["n"]: record.get("v") for record in json.loads(line, parse_float=Decimal)}
         print(
             f"  {got['seq']:3}  {got['temperature']:7.2f} Cel  {got['humidity']:6.2f} %RH"

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from scripts.demo.readings_file import Reading
 
-BANNER = re.compile(r"node \d+, boot \d+, (\w+); the board's counter counts ([\w ]+)")
+BANNER = re.compile(r"node \d+, boot \d+, (\w+)\b.*?the board's counter counts ([\w ]+)", re.S)
 COST = re.compile(r"reading (\d+): (\w+) took (\d+) \w+, an estimated (\d+) uJ")
 HANDSHAKE = re.compile(r"handshake: \w+ took (\d+) ")
 

@@ -97,7 +97,7 @@ def test_bad_readings_stop_it_before_any_build(tmp_path, capsys):
 
 
 NODE_LOG = (
-    "node 1, boot 1, ees743ep1; the board's counter counts instructions\r\n"
+    "I: node 1, boot 1, ees743ep1\r\nI: the board's counter counts instructions\r\n"
     "reading 0: seal took 9 instructions, an estimated 1 uJ\r\n"
     "reading 0: transmit took 8 bytes, an estimated 2 uJ\r\n"
 )

@@ -4,22 +4,22 @@
 
 #include "unit.h"
 
-#include "senml.h"
+#include <ntru/senml.h>
 
-static const struct senml_value values[] = {
-	{"temperature", "Cel", -320, -2},
-	{"humidity", "%RH", 8110, -2},
+static const struct ntru_value values[] = {
+	{.name = "temperature", .unit = "Cel", .number = -320, .exponent = -2},
+	{.name = "humidity", .unit = "%RH", .number = 8110, .exponent = -2},
+	{.name = "cycles", .number = UINT32_MAX},
+	{.name = "energy_estimate", .unit = "J", .number = UINT32_MAX, .exponent = -9},
+	{.name = "cost_source", .type = NTRU_VALUE_TEXT_, .data = "instructions", .len = 12},
 };
 
-static const struct senml_reading reading = {
+static const struct ntru_senml_reading reading = {
 	.boot = UINT32_MAX,
 	.sequence = UINT32_MAX,
 	.age_ms = UINT32_MAX - 1,
 	.values = values,
-	.value_count = 2,
-	.cycles = UINT32_MAX,
-	.energy_nj = UINT32_MAX,
-	.cost_source = "instructions",
+	.value_count = 5,
 };
 
 /* One record with a field of each type: bn, vs, the three floats, a fraction, an extension. */
@@ -33,12 +33,12 @@ static const uint8_t varied[] = {
 /* Converts a copy that has no byte to spare, and checks what holds for any input. */
 static int convert(const uint8_t *cbor, size_t len)
 {
-	char json[SENML_JSON_MAX];
+	char json[NTRU_SENML_JSON_MAX];
 	uint8_t *memory = malloc(len + 1);
 
 	memcpy(memory + 1, cbor, len);
 
-	const int result = senml_to_json(UINT32_MAX, memory + 1, len, json, sizeof(json));
+	const int result = ntru_senml_to_json(UINT32_MAX, memory + 1, len, json, sizeof(json));
 
 	free(memory);
 	assert_true(result > 0 || result == -EBADMSG);
@@ -51,14 +51,14 @@ static int convert(const uint8_t *cbor, size_t len)
 
 TEST(encoding_refuses_every_buffer_that_is_too_small)
 {
-	uint8_t whole[SENML_CBOR_MAX];
-	const int len = senml_encode(&reading, whole, sizeof(whole));
+	uint8_t whole[NTRU_SENML_CBOR_MAX];
+	const int len = ntru_senml_encode(&reading, whole, sizeof(whole));
 
 	assert_true(len > 0);
 	for (int size = 0; size <= len; size++) {
 		uint8_t *memory = malloc(size + 1);
 
-		assert_int_equal(senml_encode(&reading, memory + 1, size),
+		assert_int_equal(ntru_senml_encode(&reading, memory + 1, size),
 				 size < len ? -ENOBUFS : len);
 		free(memory);
 	}
@@ -73,7 +73,7 @@ TEST(a_line_that_does_not_fit_is_empty)
 		char *memory = malloc(size + 1);
 
 		assert_int_equal(
-			senml_to_json(UINT32_MAX, varied, sizeof(varied), memory + 1, size),
+			ntru_senml_to_json(UINT32_MAX, varied, sizeof(varied), memory + 1, size),
 			size <= len ? -ENOBUFS : len);
 		if (size > 0) {
 			assert_int_equal(strlen(memory + 1), size <= len ? 0 : len);
@@ -112,12 +112,12 @@ TEST(damaged_packs_give_a_printable_line_or_none)
 	unsigned int accepted = 0;
 
 	for (unsigned int round = 0; round < 30000; round++) {
-		uint8_t pack[SENML_CBOR_MAX];
+		uint8_t pack[NTRU_SENML_CBOR_MAX];
 		size_t len = sizeof(varied);
 
 		memcpy(pack, varied, len);
 		if (round % 2 == 0) {
-			len = senml_encode(&reading, pack, sizeof(pack));
+			len = ntru_senml_encode(&reading, pack, sizeof(pack));
 		}
 		for (unsigned int changes = 1 + round % 3; changes > 0; changes--) {
 			pack[prng_below(&prng, len)] = (uint8_t)prng_next(&prng);

@@ -13,7 +13,7 @@ import cbor2
 import pytest
 
 from ntru import core, senml
-from ntru.senml import Cost, Value
+from ntru.senml import Value
 
 BASE_NAME, VERSION, NAME, UNIT, VALUE, STRING, BOOLEAN, DATA = -2, -1, 0, 1, 2, 3, 4, 8
 VALUES = [Value("temperature", "Cel", Decimal("-3.20")), Value("humidity", "%RH", Decimal("81.1"))]
@@ -26,15 +26,13 @@ def converted(pack, node=7):
 
 
 def test_a_reading_is_plain_cbor():
-    pack = senml.encode(VALUES, 3, 9, 1500, Cost(900_000, 731_250, "model"))
+    pack = senml.encode([*VALUES, Value("cost_source", None, "model")], 3, 9, 1500)
     assert cbor2.loads(pack) == [
         {NAME: "boot", VALUE: 3},
         {NAME: "seq", VALUE: 9},
         {NAME: "age", UNIT: "s", VALUE: Decimal("1.5")},
         {NAME: "temperature", UNIT: "Cel", VALUE: Decimal("-3.2")},
         {NAME: "humidity", UNIT: "%RH", VALUE: Decimal("81.1")},
-        {NAME: "cycles", VALUE: 900_000},
-        {NAME: "energy_estimate", UNIT: "J", VALUE: Decimal("0.00073125")},
         {NAME: "cost_source", STRING: "model"},
     ]
     assert cbor2.dumps(cbor2.loads(pack), canonical=True) == pack

@@ -22,11 +22,13 @@ def dump(targets: dict[int, Target]) -> bytes:
     return json.dumps({**_HEADER, "firmware": listed}).encode() + b"\n"
 
 
-def _target(name: str, set_name: str | None, partitions: dict[str, list[int]]) -> Target:
+def _target(
+    name: str, set_name: str | None, partitions: dict[str, list[int]], simulated: int
+) -> Target:
     places = {part: Partition(*map(int, place)) for part, place in partitions.items()}
     if not {"record"} <= places.keys() <= images.LABELS.keys():
         raise ValueError
-    return Target(places, set_name and str(set_name), str(name))
+    return Target(places, set_name and str(set_name), str(name), int(simulated))
 
 
 def _from_images(directory: Path) -> dict[int, Target]:
@@ -55,7 +57,7 @@ def read(directory: Path) -> dict[int, Target]:
     with suppress(ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
         fields = json.loads(data)
         for each in fields.pop("firmware"):
-            target = _target(each["name"], each["set_name"], each["partitions"])
+            target = _target(each["name"], each["set_name"], each["partitions"], each["simulated"])
             targets |= dict.fromkeys(map(int, each["nodes"]), target)
         if fields == _HEADER:
             return targets

@@ -142,6 +142,7 @@ class Fleet:
     def drop_files(self, node: int) -> None:
         """The node's secrets have ended, so save() deletes the files that hold them."""
         self._spent += [node_files.image_path(self.directory, node)]
+        self._spent += [node_files.flash_path(self.directory, node)]
         self._spent += [node_files.enrol_path(self.directory, node)]
         self._spent += node_files.raw_paths(self.directory, node).values()
 
@@ -152,9 +153,13 @@ class Fleet:
         """
         entry, parts = new_node(device, gateway, target.partitions.keys() - {"seed"})
         images.check_room(target, parts)
-        path = node_files.image_path(self.directory, device.node)
+        if target.simulated:
+            path = node_files.flash_path(self.directory, device.node)
+            image = images.to_flash_file(target, parts)
+        else:
+            path = node_files.image_path(self.directory, device.node)
+            image = images.to_hex(target, images.all_padded(parts))
         secretfiles.make_directory(path.parent)
-        image = images.to_hex(target, images.all_padded(parts))
         self._batch.add(path, image, force=device.node in self.nodes)
         if path in self._spent:
             self._spent.remove(path)

@@ -36,6 +36,8 @@ class Target(NamedTuple):
     set_name: str | None = None
     #: The board, or the build, for messages.
     name: str = ""
+    #: For native_sim, whose flash is a file: its size.
+    simulated: int = 0
 
 
 DEFAULT_BOARD = "ntru_stm32f072b_disco"
@@ -51,6 +53,11 @@ BOARDS = {
     "ntru_nrf52840dk": Target(
         {"record": Partition(0xFC000, 0x4000), "keys": Partition(0xDD000, 0x3000)},
         name="ntru_nrf52840dk",
+    ),
+    "native_sim": Target(
+        {"record": Partition(0x100000, 0x1000), "keys": Partition(0x101000, 0x3000)},
+        name="native_sim",
+        simulated=0x200000,
     ),
 }
 
@@ -131,6 +138,15 @@ def to_hex(target: Target, parts: Mapping[str, bytes], firmware: Sequence[Path] 
             raise ValueError(f"{path} is not Intel HEX, or overlaps the rest: {error}") from None
     image.write_hex_file(text)
     return text.getvalue().encode()
+
+
+def to_flash_file(target: Target, parts: Mapping[str, bytes]) -> bytes:
+    """For native_sim's --flash."""
+    flash = bytearray(b"\xff" * target.simulated)
+    for name, content in parts.items():
+        start = target.partitions[name].address
+        flash[start : start + len(content)] = content
+    return bytes(flash)
 
 
 def segments(text: bytes) -> list[tuple[int, bytes]]:

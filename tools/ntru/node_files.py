@@ -28,6 +28,11 @@ def image_path(directory: Path, node: int) -> Path:
     return directory / "nodes" / f"node-{node}.hex"
 
 
+def flash_path(directory: Path, node: int) -> Path:
+    """The whole flash of a node on native_sim."""
+    return image_path(directory, node).with_suffix(".flash")
+
+
 def enrol_path(directory: Path, node: int) -> Path:
     return directory / f"node-{node}.enrol.txt"
 

@@ -21,15 +21,15 @@ _NEEDS = {
 
 
 def senml() -> tuple[tuple[Path, ...], tuple[str, ...]]:
-    """The samples' SenML files, and their flags. The zcbor package carries zcbor's C sources."""
+    """The SenML files, and their flags. The zcbor package carries zcbor's C sources."""
     package = importlib.util.find_spec("zcbor")
     if package is None or package.origin is None:
         raise cbuild.BuildError("the Python package zcbor is not installed")
-    zcbor, common = Path(package.origin).parent, cbuild.ROOT / "samples" / "common"
-    files = [common / "decimal.c", *sorted(common.glob("senml_*.c"))]
+    zcbor = Path(package.origin).parent
+    files = cbuild.sources(["senml"])
     files += [zcbor / "src" / f"zcbor_{part}.c" for part in ("common", "decode", "encode")]
     flags = ("-DZCBOR_CANONICAL", "-D_POSIX_C_SOURCE=200809L", "-fno-strict-aliasing")
-    return tuple(files), (*flags, f"-I{common}", "-isystem", str(zcbor / "include"))
+    return tuple(files), (*flags, "-isystem", str(zcbor / "include"))
 
 
 def check_tools() -> None:
@@ -51,7 +51,7 @@ def build() -> Path:
     # -Bsymbolic: calls within the library are direct, and no other library's names can take them.
     link_flags = ("-Wl,--no-undefined", "-Wl,-Bsymbolic")
     try:
-        everything = [*own, *files, *cbuild.sources(LINK_FOLDERS)]
+        everything = [*own, *files, *cbuild.sources([*LINK_FOLDERS, "service"])]
         return cbuild.build(NAME, everything, options, (*SHARED, *flags), link_flags)
     except cbuild.BuildError:
         check_tools()

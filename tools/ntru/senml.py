@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The samples' SenML code, samples/common/senml.h, on the host."""
+"""<ntru/senml.h> on the host."""
 
 import ctypes
 import errno
 import functools
 from collections.abc import Callable, Sequence
-from ctypes import POINTER, c_char_p, c_int8, c_int64, c_size_t, c_uint32, c_void_p
+from ctypes import POINTER, c_char_p, c_int8, c_int64, c_size_t, c_uint8, c_uint32, c_void_p
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -14,24 +14,25 @@ from ntru.recipe import senml as recipe  # noqa: F401
 
 _AGE_UNKNOWN = 0xFFFFFFFF
 _PAYLOAD_MAX = 16384
+_TEXT = 4
 
 
 class Value(NamedTuple):
     name: str
     unit: str | None
-    value: Decimal
-
-
-class Cost(NamedTuple):
-    """What a sealed send costs the node, and where the cycles come from."""
-
-    cycles: int
-    energy_nj: int
-    source: str
+    value: Decimal | str
 
 
 class _Value(ctypes.Structure):
-    _fields_ = (("name", c_char_p), ("unit", c_char_p), ("mantissa", c_int64), ("exponent", c_int8))
+    _fields_ = (
+        ("name", c_char_p),
+        ("unit", c_char_p),
+        ("number", c_int64),
+        ("exponent", c_int8),
+        ("type", c_uint8),
+        ("data", c_char_p),
+        ("len", c_size_t),
+    )
 
 
 class _Reading(ctypes.Structure):
@@ -41,17 +42,14 @@ class _Reading(ctypes.Structure):
         ("age_ms", c_uint32),
         ("values", POINTER(_Value)),
         ("value_count", c_size_t),
-        ("cycles", c_uint32),
-        ("energy_nj", c_uint32),
-        ("cost_source", c_char_p),
     )
 
 
 @functools.cache
 def _library() -> ctypes.CDLL:
     library = core.library()
-    library.senml_encode.argtypes = (c_void_p, c_void_p, c_size_t)
-    for function in (library.senml_to_json, library.senml_wrap_payload):
+    library.ntru_senml_encode.argtypes = (c_void_p, c_void_p, c_size_t)
+    for function in (library.ntru_senml_to_json, library.ntru_senml_wrap_payload):
         function.argtypes = (c_uint32, c_void_p, c_size_t, c_void_p, c_size_t)
     return library
 
@@ -63,6 +61,9 @@ def _text(text: str) -> bytes:
 
 
 def _value(value: Value) -> _Value:
+    if isinstance(value.value, str):
+        text = value.value.encode()
+        return _Value(_text(value.name), type=_TEXT, data=text, len=len(text))
     exponent = value.value.as_tuple().exponent
     if not isinstance(exponent, int) or not -128 <= exponent <= 127:
         raise ValueError(f"{value.name}: {value.value} is not finite, or too large or small")
@@ -78,7 +79,6 @@ def encode(
     boot: int = 1,
     sequence: int = 1,
     age_ms: int | None = 0,
-    cost: Cost | None = None,
 ) -> bytes:
     """One reading as a node encodes it. An age of None is unknown."""
     reading = _Reading(
@@ -88,12 +88,8 @@ def encode(
         values=(_Value * len(values))(*map(_value, values)),
         value_count=len(values),
     )
-    if cost is not None:
-        reading.cycles = core.uint32(cost.cycles, "cycle count")
-        reading.energy_nj = core.uint32(cost.energy_nj, "energy")
-        reading.cost_source = _text(cost.source)
     out = ctypes.create_string_buffer(_PAYLOAD_MAX)
-    length = _library().senml_encode(ctypes.byref(reading), out, len(out))
+    length = _library().ntru_senml_encode(ctypes.byref(reading), out, len(out))
     if length == -errno.EINVAL:
         names = ", ".join(repr(value.name) for value in values)
         raise ValueError(
@@ -103,7 +99,7 @@ def encode(
 
 
 def _line(convert: Callable[..., int], node: int, payload: bytes) -> str:
-    out = ctypes.create_string_buffer(10 * len(payload) + 64)  # as SENML_JSON_SIZE()
+    out = ctypes.create_string_buffer(10 * len(payload) + 64)  # as NTRU_SENML_JSON_SIZE()
     result = convert(core.uint32(node, "node id"), payload, len(payload), out, len(out))
     core.check(result, "read the payload as SenML")
     return out.value.decode("ascii")
@@ -111,9 +107,9 @@ def _line(convert: Callable[..., int], node: int, payload: bytes) -> str:
 
 def to_json(node: int, cbor: bytes) -> str:
     """The line that a gateway prints for this pack from this node."""
-    return _line(_library().senml_to_json, node, cbor)
+    return _line(_library().ntru_senml_to_json, node, cbor)
 
 
 def wrap_payload(node: int, payload: bytes) -> str:
     """The line that a gateway prints for a payload that is no pack."""
-    return _line(_library().senml_wrap_payload, node, payload)
+    return _line(_library().ntru_senml_wrap_payload, node, payload)

@@ -8,7 +8,7 @@
 #include <ntru/update.h>
 #include <ntru/zephyr.h>
 
-#include "senml.h"
+#include <ntru/senml.h>
 
 #define LINE     DEVICE_DT_GET(DT_CHOSEN(ntru_link_uart))
 #define READINGS DEVICE_DT_GET(DT_ALIAS(readings_uart))
@@ -20,7 +20,7 @@
 	  DT_SAME_NODE(DT_ALIAS(readings_uart), DT_CHOSEN(ntru_link_uart))))
 
 /* The longest payload that the link can deliver, and the longest `members` with their NUL. */
-#define PAYLOAD_MAX MAX(NTRU_PUBLIC_KEY_SIZE_MAX, SENML_CBOR_MAX)
+#define PAYLOAD_MAX MAX(NTRU_PUBLIC_KEY_SIZE_MAX, NTRU_SENML_CBOR_MAX)
 #define MEMBERS_SIZE                                                                               \
 	sizeof(",\"session\":\"4294967295-ffffffff\",\"record\":4294967295,\"anew\":true")
 

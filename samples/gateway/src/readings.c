@@ -11,7 +11,7 @@
 #include "gateway.h"
 
 /* A longer pack than the samples' may not fit as SenML, but any fits in base64. */
-#define JSON_MAX MAX(SENML_JSON_MAX, 64 + 4 * DIV_ROUND_UP(PAYLOAD_MAX, 3))
+#define JSON_MAX MAX(NTRU_SENML_JSON_MAX, 64 + 4 * DIV_ROUND_UP(PAYLOAD_MAX, 3))
 
 static char json[JSON_MAX + MEMBERS_SIZE];
 static uint32_t not_senml;
@@ -63,9 +63,9 @@ static void add_to_first_record(const char *members)
 
 int readings_print(uint32_t node, const uint8_t *payload, size_t len, const char *members)
 {
-	if (senml_to_json(node, payload, len, json, JSON_MAX) < 0) {
+	if (ntru_senml_to_json(node, payload, len, json, JSON_MAX) < 0) {
 		not_senml++;
-		senml_wrap_payload(node, payload, len, json, JSON_MAX);
+		ntru_senml_wrap_payload(node, payload, len, json, JSON_MAX);
 	}
 	add_to_first_record(members);
 

@@ -9,7 +9,7 @@
 static struct ntru_provision_gateway record;
 static struct ntru_link_gateway gateway;
 
-static uint8_t payload[SENML_CBOR_MAX];
+static uint8_t payload[NTRU_SENML_CBOR_MAX];
 static uint8_t message[NTRU_LINK_MESSAGE_SIZE_MAX(sizeof(payload))];
 static uint8_t backlog[4 * NTRU_FRAME_SIZE(sizeof(message))];
 static struct ntru_uart_receiver receiver;

@@ -1,204 +1,73 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Reads a sensor, sends each reading to the gateway as SenML, and prints what that cost. */
+/* Reads a sensor at an interval that the gateway can set, and recovers from faults by itself. */
 
 #include <errno.h>
-#include <string.h>
 
 #include <zephyr/drivers/sensor.h>
-#include <zephyr/kernel.h>
+#include <zephyr/settings/settings.h>
+#include <zephyr/sys/byteorder.h>
 
-#include <ntru/accel.h>
+#include <ntru/node.h>
+#include <ntru/recovery.h>
 
-#include "node.h"
+#include "command.h"
 
-#define POWER_MODEL DT_CHOSEN(ntru_power_model)
-
-/* One reading in this many also tells what transmitting and a handshake cost. */
-#define COSTS_EVERY 32
+/* Time for the handshake, which comes first. */
+#define FIRST_READING_MS (IS_ENABLED(CONFIG_NTRU_NODE_MODE_SESSION) ? 1000 : 0)
+#define INTERVAL_SETTING "node/interval"
 
 /* After so many readings in a row that failed, a reset may free a bus or a driver that is stuck. */
 #define FAILURES_MAX 10
 
+#define VALUES 2
+
 static const struct device *const sensor = DEVICE_DT_GET(DT_ALIAS(ambient_temp0));
-const struct ntru_power_model power = NTRU_POWER_MODEL_DT(POWER_MODEL);
+static uint32_t interval_ms = CONFIG_SENSOR_NODE_INTERVAL_MS;
 
-static struct ntru_workspace workspace;
-struct ntru_ctx ctx;
-uint32_t boot;
-
-static const char *counted; /* "cycles", or in Renode "instructions" */
-static char cost_source[32];
-static struct {
-	uint32_t sequence;
-	uint32_t encoding;
-	uint32_t sealing;
-	uint32_t transmit_uj;
-	uint32_t handshake_uj;
-	uint32_t sealing_nj;
-} last;
-
-int stop(const char *what, int err)
+/* Both are in hundredths. */
+static void describe(int16_t temperature, int16_t humidity, struct ntru_value values[VALUES])
 {
-	if (err == -ENOENT) {
-		printk("not provisioned: there is no %s in flash; see docs/boards.md\n", what);
-	} else if (err == -ENOTSUP) {
-		printk("stopped: the %s needs another parameter set or newer firmware\n", what);
-	} else if (err == -EEXIST) {
-		printk("stopped: the %s belongs to another node\n", what);
-	} else {
-		printk("stopped: cannot use the %s (error %d)\n", what, err);
-	}
-	return err;
+	values[0] = NTRU_FIXED("temperature", "Cel", temperature, -2);
+	values[1] = NTRU_FIXED("humidity", "%RH", humidity, -2);
 }
 
-void give_up(int err)
+/* Release 0d64fdb queued a reading as two big-endian numbers. */
+static size_t convert(void *user, const uint8_t *data, size_t len, struct ntru_value *values)
 {
-	if (err == -ENOENT || err == -ENOTSUP || err == -EEXIST) {
-		ntru_recovery_halt();
+	if (len != VALUES * sizeof(int16_t)) {
+		return 0;
 	}
-	ntru_recovery_restart();
+	describe((int16_t)sys_get_be16(&data[0]), (int16_t)sys_get_be16(&data[2]), values);
+	return VALUES;
 }
 
-int encode(struct senml_reading reading, const struct measurement *measured, uint32_t dropped,
-	   uint8_t *payload, size_t size)
+static bool set_interval(const uint8_t *command, size_t len)
 {
-	const uint64_t began = ntru_thread_cycles();
-	struct senml_value values[4] = {
-		{"temperature", "Cel", measured->temperature, -2},
-		{"humidity", "%RH", measured->humidity, -2},
-		{"dropped", NULL, dropped, 0},
-	};
-
-	reading.values = values;
-	reading.value_count = dropped == 0 ? 2 : 3;
-
-	/* Not beside "dropped": the payload has no room for all three. */
-	if (reading.sequence % COSTS_EVERY == 2 && dropped == 0 && last.sealing != 0) {
-		values[2] = (struct senml_value){"energy_transmit", "J", last.transmit_uj, -6};
-		values[3] = (struct senml_value){"energy_handshake", "J", last.handshake_uj, -6};
-		reading.value_count = last.handshake_uj == 0 ? 3 : 4;
+	if (len != COMMAND_INTERVAL_SIZE || command[0] != COMMAND_INTERVAL ||
+	    !IN_RANGE(sys_get_be32(&command[1]), INTERVAL_MIN_S, INTERVAL_MAX_S)) {
+		return false;
 	}
-
-	/* No message can hold its own cost, so the next one tells the gateway. */
-	if (last.sealing != 0) {
-		reading.cycles = last.sealing;
-		reading.energy_nj = last.sealing_nj;
-		reading.cost_source = cost_source;
-	}
-
-	const int len = senml_encode(&reading, payload, size);
-
-	last.sequence = reading.sequence;
-	last.encoding = (uint32_t)(ntru_thread_cycles() - began);
-	return len;
+	interval_ms = sys_get_be32(&command[1]) * MSEC_PER_SEC;
+	printk("interval: %u s\n", interval_ms / MSEC_PER_SEC);
+	ntru_node_wake();
+	return true;
 }
 
-static void report(const char *operation, uint32_t count, const char *unit, uint64_t nanojoules)
+static int obey(void *user, const uint8_t *command, size_t len)
 {
-	printk("%s took %u %s, an estimated %u uJ\n", operation, count, unit,
-	       (uint32_t)DIV_ROUND_CLOSEST(nanojoules, 1000));
+	return set_interval(command, len) ? settings_save_one(INTERVAL_SETTING, command, len)
+					  : -ENOTSUP;
 }
 
-/* The energy of the CPU's cycles, and of what the accelerator has done since the last call. */
-static uint64_t crypto_energy(uint32_t cycles)
+static int recall(const char *rest, size_t len, settings_read_cb read, void *source, void *user)
 {
-	uint64_t nanojoules = ntru_energy_run(&power, cycles);
-#ifdef CONFIG_NTRU_ACCEL
-	static uint64_t before;
-	struct ntru_accel_stats stats;
+	uint8_t command[COMMAND_INTERVAL_SIZE];
 
-	ntru_accel_get_stats(NTRU_ACCEL_DEVICE, &stats);
-
-	const uint64_t total = ntru_accel_energy(NTRU_ACCEL_DEVICE, &power, &stats.usage);
-
-	nanojoules += total - before;
-	before = total;
-#endif
-	return nanojoules;
-}
-
-static void report_accelerator(void)
-{
-#ifdef CONFIG_NTRU_ACCEL
-	struct ntru_accel_info info;
-
-	ntru_accel_get_info(NTRU_ACCEL_DEVICE, &info);
-	printk("accelerator: %s, %u lanes, N up to %u, %u uW while active (%s)\n",
-	       device_is_ready(NTRU_ACCEL_DEVICE) ? "ready" : "NOT READY", info.lanes, info.max_n,
-	       info.active_microwatt, DT_PROP_OR(NTRU_ACCEL_NODE, power_source, "not given"));
-#endif
-}
-
-void report_sent(uint32_t cycles, uint32_t bytes, uint64_t nanojoules)
-{
-	last.sealing = cycles;
-	last.transmit_uj = (uint32_t)DIV_ROUND_CLOSEST(nanojoules, 1000);
-	last.sealing_nj = (uint32_t)crypto_energy(cycles);
-	printk("reading %u: ", last.sequence);
-	report("encode", last.encoding, counted, ntru_energy_run(&power, last.encoding));
-	printk("reading %u: ", last.sequence);
-	report("seal", cycles, counted, last.sealing_nj);
-	printk("reading %u: ", last.sequence);
-	report("transmit", bytes, "bytes", nanojoules);
-}
-
-void report_handshake(const char *step, uint32_t cycles)
-{
-	static uint32_t spent_uj;
-	const uint64_t nanojoules = crypto_energy(cycles);
-
-	/* A hello may be sent several times, and the welcome ends the handshake. */
-	spent_uj += (uint32_t)DIV_ROUND_CLOSEST(nanojoules, 1000);
-	if (strcmp(step, "welcome") == 0) {
-		last.handshake_uj = spent_uj;
-		spent_uj = 0;
+	if (read(source, command, sizeof(command)) == (ssize_t)len) {
+		set_interval(command, len);
 	}
-	printk("handshake: ");
-	report(step, cycles, counted, nanojoules);
-}
-
-static int start(void)
-{
-	struct ntru_link_identity provisioned;
-	size_t size;
-	const uint8_t *record = ntru_provision_partition(&size);
-	uint8_t trial;
-
-	ntru_update_selftest();
-
-	int err = ntru_provision_node_read(&provisioned, record, size);
-
-	if (err != 0) {
-		return stop("node record", err);
-	}
-	err = ntru_random(NULL, &trial, sizeof(trial));
-	if (err != 0) {
-		stop("random seed", err);
-		if (err == -ENOENT) {
-			printk("flash this node's records with `ntru flash`, which adds a seed\n");
-		}
-		return err;
-	}
-	err = ntru_count_boot(&boot);
-	if (err != 0) {
-		return stop("counter store", err);
-	}
-	if (!device_is_ready(sensor)) {
-		return stop("sensor", -ENODEV);
-	}
-
-	counted = ntru_cycle_source();
-	snprintk(cost_source, sizeof(cost_source), "counter of %s", counted);
-	printk("node %u, boot %u, %s; the board's counter counts %s\n", provisioned.node, boot,
-	       ntru_set_info(provisioned.gateway.set)->name, counted);
-	printk("power model: %u uA at %u mV and %u MHz (%s)\n", power.run_microamp,
-	       power.supply_microvolt / 1000, power.clock_frequency / 1000000,
-	       DT_PROP(POWER_MODEL, run_source));
-	report_accelerator();
-	err = uplink_start(&provisioned);
-	crypto_energy(0); /* Making or checking the node's key is part of no reading. */
-	return err;
+	return 0;
 }
 
 static int read_channel(enum sensor_channel channel, int16_t *hundredths)
@@ -211,45 +80,67 @@ static int read_channel(enum sensor_channel channel, int16_t *hundredths)
 	return err == 0 && *hundredths != rounded ? -ERANGE : err;
 }
 
-static int measure(struct measurement *measured)
+static int measure_and_send(uint32_t number)
 {
+	struct ntru_value values[VALUES];
+	int16_t temperature = 0;
+	int16_t humidity = 0;
 	int err = sensor_sample_fetch(sensor);
 
 	if (err == 0) {
-		err = read_channel(SENSOR_CHAN_AMBIENT_TEMP, &measured->temperature);
+		err = read_channel(SENSOR_CHAN_AMBIENT_TEMP, &temperature);
 	}
-	return err != 0 ? err : read_channel(SENSOR_CHAN_HUMIDITY, &measured->humidity);
+	if (err == 0) {
+		err = read_channel(SENSOR_CHAN_HUMIDITY, &humidity);
+	}
+	if (err != 0) {
+		printk("reading %u: the sensor failed (error %d)\n", number, err);
+		return err;
+	}
+	describe(temperature, humidity, values);
+	return ntru_node_send(values, VALUES);
+}
+
+/* Returns when the reading after the one of `last_due` was due. */
+static int64_t wait_for_next(int64_t last_due)
+{
+	do {
+		ntru_node_sleep(K_TIMEOUT_ABS_MS(MAX(last_due + interval_ms, 0)));
+	} while (k_uptime_get() < last_due + interval_ms);
+
+	/* After a change of interval, do not make up for readings never due. */
+	const int64_t now = k_uptime_get();
+
+	return now - last_due < 2LL * interval_ms ? last_due + interval_ms : now;
 }
 
 int main(void)
 {
-	ctx = ntru_ctx_for(&workspace);
+	static const struct ntru_node_config config = {.command = obey, .convert = convert};
 
-	int err = start();
-	int failures = 0;
-
-	if (err != 0) {
-		give_up(err);
+	if (ntru_node_start(&config) != 0) {
+		ntru_recovery_restart();
 	}
-	for (uint32_t sequence = 0;; sequence++) {
-		struct measurement measured;
+	if (!device_is_ready(sensor)) {
+		printk("stopped: cannot use the sensor (error %d)\n", -ENODEV);
+		ntru_recovery_restart();
+	}
+	settings_load_subtree_direct(INTERVAL_SETTING, recall, NULL);
+
+	int64_t due = k_uptime_get() + FIRST_READING_MS - interval_ms;
+
+	for (uint32_t number = 0, failures = 0;; number++) {
 		size_t unused;
 
-		uplink_wait();
-		err = measure(&measured);
-		if (err != 0) {
-			printk("reading %u: the sensor failed (error %d)\n", sequence, err);
-		} else if ((err = uplink_send(sequence, &measured)) != 0) {
-			printk("reading %u: not sent (error %d)\n", sequence, err);
-		}
-		if (err == 0) {
+		due = wait_for_next(due);
+		if (measure_and_send(number) == 0) {
 			failures = 0;
 			ntru_recovery_succeeded();
 		} else if (++failures == FAILURES_MAX) {
 			ntru_recovery_restart();
 		}
 		if (k_thread_stack_space_get(k_current_get(), &unused) == 0) {
-			printk("reading %u: %zu of %d bytes of stack were never used\n", sequence,
+			printk("reading %u: %zu of %d bytes of stack were never used\n", number,
 			       unused, CONFIG_MAIN_STACK_SIZE);
 		}
 	}

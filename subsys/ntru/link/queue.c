@@ -118,6 +118,9 @@ static int store(struct ntru_queue *queue, const struct slot_label *label, const
 		return result;
 	}
 	result = mount(queue);
+	if (result == 0 && queue->keeps_format && queue->head.data_size != queue->data_size) {
+		return -EIO;
+	}
 	if (result == 0) {
 		result = ntru_queue_turn_page(queue);
 	}
@@ -177,6 +180,27 @@ int ntru_queue_push(struct ntru_queue *queue, const void *data, size_t len, uint
 	}
 	keep_count(queue);
 	return err;
+}
+
+int ntru_queue_push_fitted(struct ntru_queue *queue, const void *data, size_t len, uint64_t now_ms)
+{
+	const int err = mount(queue);
+
+	if (queue == NULL || len > NTRU_READING_DATA_MAX) {
+		return queue == NULL ? -EINVAL : -EMSGSIZE;
+	}
+	queue->longest = len > queue->longest ? (uint8_t)len : queue->longest;
+
+	const struct ntru_queue_place *head = &queue->head;
+	const bool stays = err == 0 && head->data_size >= queue->longest &&
+			   (head->slot < head->slots || queue->keeps_format);
+	const uint8_t size = stays ? head->data_size : queue->longest;
+
+	if (size != queue->data_size) {
+		queue->data_size = size;
+		queue->mounted = false;
+	}
+	return ntru_queue_push(queue, data, len, now_ms);
 }
 
 static bool at_head(const struct ntru_queue *queue)

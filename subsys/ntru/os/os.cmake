@@ -30,6 +30,11 @@ if((CONFIG_NTRU_SHELL OR CONFIG_NTRU_UPDATE)
   zephyr_library_sources(os/selftest.c)
 endif()
 
+if(CONFIG_NTRU_RANDOM_HOST)
+  zephyr_library_sources(os/random_host.c)
+  target_sources(native_simulator INTERFACE ${CMAKE_CURRENT_LIST_DIR}/random_host_bottom.c)
+endif()
+
 if(CONFIG_NTRU_RANDOM_SYSTEM AND CONFIG_NTRU_HAS_RANDOM)
   zephyr_library_sources(os/random_system.c)
 endif()

@@ -96,30 +96,30 @@ static void pack(struct input *in)
 {
 	const uint32_t node = take32(in);
 	const uint8_t *cbor = exact_copy(in->bytes, in->len);
-	const size_t size = SENML_JSON_SIZE(in->len);
+	const size_t size = NTRU_SENML_JSON_SIZE(in->len);
 	char *json = (char *)exact(size);
-	const int len = senml_to_json(node, cbor, in->len, json, size);
+	const int len = ntru_senml_to_json(node, cbor, in->len, json, size);
 
 	if (len < 0) {
 		assert_int_equal(len, -EBADMSG);
 		assert_string_equal(json, "");
-		assert_true(senml_wrap_payload(node, cbor, in->len, json, size) > 0);
+		assert_true(ntru_senml_wrap_payload(node, cbor, in->len, json, size) > 0);
 		check_line(json, node);
 		return;
 	}
 	assert_int_equal(strlen(json), len);
 	check_line(json, node);
 	json = (char *)exact(len);
-	assert_int_equal(senml_to_json(node, cbor, in->len, json, len), -ENOBUFS);
+	assert_int_equal(ntru_senml_to_json(node, cbor, in->len, json, len), -ENOBUFS);
 	assert_string_equal(json, "");
 }
 
 /* Returns the text of a pack's last value, or NULL if the pack is refused. */
 static const char *last_value(const uint8_t *cbor, size_t len)
 {
-	static char json[SENML_JSON_MAX];
+	static char json[NTRU_SENML_JSON_MAX];
 
-	if (senml_to_json(7, cbor, len, json, sizeof(json)) < 0) {
+	if (ntru_senml_to_json(7, cbor, len, json, sizeof(json)) < 0) {
 		return NULL;
 	}
 	check_line(json, 7);
@@ -131,16 +131,16 @@ static void number(struct input *in)
 {
 	const uint64_t high = take32(in);
 	const uint64_t bits = high << 32 | take32(in);
-	const struct senml_value value = {"x", NULL, (int64_t)bits, (int8_t)take8(in)};
-	const struct senml_reading reading = {.values = &value, .value_count = 1};
-	uint8_t cbor[SENML_CBOR_MAX];
+	const struct ntru_value value = NTRU_FIXED("x", NULL, (int64_t)bits, (int8_t)take8(in));
+	const struct ntru_senml_reading reading = {.values = &value, .value_count = 1};
+	uint8_t cbor[NTRU_SENML_CBOR_MAX];
 	char decimal[32];
-	int len = senml_encode(&reading, cbor, sizeof(cbor));
+	int len = ntru_senml_encode(&reading, cbor, sizeof(cbor));
 	const char *text = last_value(cbor, len);
 
-	snprintf(decimal, sizeof(decimal), "%llde%d", (long long)value.mantissa, value.exponent);
+	snprintf(decimal, sizeof(decimal), "%llde%d", (long long)value.number, value.exponent);
 	assert_true(text != NULL && strtold(text, NULL) == strtold(decimal, NULL));
-	assert_int_equal(senml_encode(&reading, exact(len - 1), len - 1), -ENOBUFS);
+	assert_int_equal(ntru_senml_encode(&reading, exact(len - 1), len - 1), -ENOBUFS);
 
 	const union {
 		uint64_t bits;
@@ -165,11 +165,14 @@ static void number(struct input *in)
 
 static void pack_seeds(void)
 {
-	static const struct senml_value values[] = {{"temperature", "Cel", 215, -1},
-						    {"t", "\xc2\xb0\xf0\x9f\x8c\xa1\"", -3, 0}};
-	const struct senml_reading reading = {1, 2, 3, values, COUNT_OF(values), 4, 5, "model"};
-	uint8_t cbor[SENML_CBOR_MAX];
-	const int len = senml_encode(&reading, cbor, sizeof(cbor));
+	const struct ntru_value values[] = {
+		NTRU_FIXED("temperature", "Cel", 215, -1),
+		NTRU_NUMBER("t", "\xc2\xb0\xf0\x9f\x8c\xa1\"", -3),
+		NTRU_TEXT("cost_source", "model"),
+	};
+	const struct ntru_senml_reading reading = {1, 2, 3, values, COUNT_OF(values)};
+	uint8_t cbor[NTRU_SENML_CBOR_MAX];
+	const int len = ntru_senml_encode(&reading, cbor, sizeof(cbor));
 
 	assert_true(len > 0);
 	SEED(cbor, len, 0, 0, 0, 7);

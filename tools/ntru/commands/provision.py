@@ -229,7 +229,8 @@ def run(options: argparse.Namespace) -> None:
     if target and files:
         lines.append(f"for {images.summary(target)}")
         seed = ", which adds the seed that this chip needs" * ("seed" in target.partitions)
-        lines.append(f"flash each with `ntru flash`{seed}")
+        run = "run each with zephyr.exe --flash=FILE"
+        lines.append(run if target.simulated else f"flash each with `ntru flash`{seed}")
     lines.append(
         f"{len(new):,} provisioned, {facts['kept']:,} kept; {facts['enrolled']:,} enrolled in "
         f"{book.list}, for the {key.set.name} key {key.fingerprint[:8]}"

@@ -5,10 +5,8 @@
 #ifndef NTRU_GATEWAY_FLEET_H_
 #define NTRU_GATEWAY_FLEET_H_
 
-#include <ntru/fragment.h>
-#include <ntru/session.h>
-
 #include "host.h"
+#include "service/node.h"
 
 /* The caller may change it between runs. */
 struct ntru_fleet_plan {
@@ -61,8 +59,10 @@ void ntru_fleet_spread(struct ntru_fleet *fleet, uint32_t ms);
 
 /* One node, for fleet.c. Times are those of ntru_host_now(). */
 
-#define NTRU_FLEET_QUEUE       32
-#define NTRU_FLEET_PAYLOAD_MAX 128
+#define NTRU_FLEET_QUEUE 32
+/* The queue's flash. One page holds that many readings. */
+#define NTRU_FLEET_PAGES     3
+#define NTRU_FLEET_PAGE_SIZE (32 + 25 * NTRU_FLEET_QUEUE)
 
 struct ntru_fleet_node {
 	struct ntru_transport transport;
@@ -76,24 +76,22 @@ struct ntru_fleet_node {
 
 	int64_t next_reading;
 	uint64_t readings;
-	uint32_t sequence;
-	/* The readings from `oldest` up to `newest` wait, as they would in flash. */
-	uint32_t oldest;
-	uint32_t newest;
-	struct {
-		uint32_t boot;
-		uint32_t sequence;
-		int64_t time;
-	} queue[NTRU_FLEET_QUEUE];
+	uint32_t waiting;
+	/* These two last as long as the program does. */
+	uint8_t pages[NTRU_FLEET_PAGES * NTRU_FLEET_PAGE_SIZE];
+	uint8_t shape[40];
+	size_t shape_len;
 
+	struct ntru_node service;
+	struct ntru_queue queue;
 	struct ntru_link_identity identity;
 	struct ntru_private_key key;
 	struct ntru_link_sender sender;
 	struct ntru_channel channel;
 	struct ntru_reassembly in;
 	struct ntru_dispatch out[2];
-	uint8_t record[NTRU_SESSION_OVERHEAD + NTRU_FLEET_PAYLOAD_MAX];
-	uint8_t copies[2][NTRU_SESSION_OVERHEAD + NTRU_FLEET_PAYLOAD_MAX];
+	uint8_t record[NTRU_NODE_RECORD_SIZE];
+	uint8_t copies[2][NTRU_NODE_RECORD_SIZE];
 	struct ntru_session_node session;
 	/* In sealed mode, which receives no message, it holds the one being sent. */
 	uint8_t message[NTRU_SESSION_WELCOME_SIZE_MAX];

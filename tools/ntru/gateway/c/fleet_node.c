@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* One simulated node: a made-up sensor, a queue in RAM, and a bad line around the real link. */
+/* One simulated node: a made-up sensor, flash in RAM, and a bad line around the node service. */
 
 #include "fleet.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/socket.h>
-
-#include "senml.h"
 
 #define COUNTER_BLOCK 16
 /* A device doubles its wait up to ten minutes, which nobody wants to sit through. */
@@ -61,30 +59,51 @@ static int64_t now(void *user)
 	return ntru_host_now();
 }
 
-static uint32_t now_32(void *user)
-{
-	return (uint32_t)now(user);
-}
-
-static int copy_secret(void *user, uint32_t id, uint8_t secret[NTRU_LINK_SECRET_SIZE])
-{
-	const struct ntru_fleet_node *node = user;
-
-	memcpy(secret, node->identity.secret, NTRU_LINK_SECRET_SIZE);
-	return id == node->identity.node ? 0 : -ENOENT;
-}
-
 static int reserve(void *user, uint32_t reserved)
 {
 	((struct ntru_fleet_node *)user)->flash->reserved = reserved;
 	return 0;
 }
 
-static int put_message(void *user, const uint8_t *message, size_t len)
+static int read_flash(const void *pages, uint32_t offset, uint8_t *data, size_t len)
+{
+	memcpy(data, (const uint8_t *)pages + offset, len);
+	return 0;
+}
+
+static int write_flash(const void *pages, uint32_t offset, const uint8_t *data, size_t len)
+{
+	memcpy((uint8_t *)pages + offset, data, len);
+	return 0;
+}
+
+static int erase_flash(const void *pages, uint32_t offset, uint32_t len)
+{
+	memset((uint8_t *)pages + offset, 0, len);
+	return 0;
+}
+
+static int load_shape(void *user, unsigned int entry, uint8_t *shape, size_t size)
+{
+	const struct ntru_fleet_node *node = user;
+
+	if (entry > 0 || node->shape_len == 0 || node->shape_len > size) {
+		return -ENOENT;
+	}
+	memcpy(shape, node->shape, node->shape_len);
+	return (int)node->shape_len;
+}
+
+static int save_shape(void *user, unsigned int entry, const uint8_t *shape, size_t len)
 {
 	struct ntru_fleet_node *node = user;
 
-	return ntru_channel_send(&node->channel, node->identity.node, NULL, message, len);
+	if (entry > 0 || len > sizeof(node->shape)) {
+		return -ENOSPC;
+	}
+	memcpy(node->shape, shape, len);
+	node->shape_len = len;
+	return 0;
 }
 
 /* Rises from 0 to `height` and falls back, once in `period` steps. */
@@ -93,46 +112,6 @@ static int64_t wave(int64_t step, int64_t period, int64_t height)
 	const int64_t phase = step % period;
 
 	return 2 * height * (phase < period / 2 ? phase : period - phase) / period;
-}
-
-static int next(void *user, uint8_t *payload, size_t size, uint32_t *id)
-{
-	const struct ntru_fleet_node *node = user;
-
-	if (node->oldest == node->newest) {
-		return -ENODATA;
-	}
-
-	const size_t place = node->oldest % NTRU_FLEET_QUEUE;
-	const int64_t time = node->queue[place].time;
-	const int64_t step = time + INT64_C(7919) * node->identity.node;
-	const struct senml_value values[] = {
-		{"temperature", "Cel", 1800 + wave(step, 600000, 600) + step % 17, -2},
-		{"humidity", "%RH", 3500 + wave(step, 840000, 2500) + step % 41, -2},
-	};
-	const struct senml_reading reading = {
-		.boot = node->queue[place].boot,
-		.sequence = node->queue[place].sequence,
-		.age_ms = node->queue[place].boot == node->flash->boot
-				  ? (uint32_t)(ntru_host_now() - time)
-				  : SENML_AGE_UNKNOWN,
-		.values = values,
-		.value_count = sizeof(values) / sizeof(values[0]),
-	};
-
-	*id = node->oldest;
-	return senml_encode(&reading, payload, size);
-}
-
-static int acknowledged(void *user, uint32_t id)
-{
-	struct ntru_fleet_node *node = user;
-
-	if (id == node->oldest) {
-		node->oldest++;
-		node->counts->acknowledged++;
-	}
-	return 0;
 }
 
 static void event(void *user, enum ntru_session_event what)
@@ -144,35 +123,24 @@ static void event(void *user, enum ntru_session_event what)
 			    what == NTRU_SESSION_KEY_MISMATCH;
 }
 
+static const struct ntru_node_host host = {
+	.now = now, .load_shape = load_shape, .save_shape = save_shape, .event = event};
+
 void ntru_fleet_node_init(struct ntru_fleet_node *node, const struct ntru_ctx *ctx)
 {
 	node->transport = (struct ntru_transport){
 		.mtu = node->plan->mtu, .send = put_packet, .receive = get_packet};
 	node->channel = (struct ntru_channel){
 		.transport = &node->transport,
-		.now = now_32,
-		.secret = copy_secret,
-		.user = node,
 		.reassemblies = &node->in,
 		.reassembly_count = 1,
 		.dispatches = node->out,
 		.dispatch_count = 2,
 	};
-	node->session = (struct ntru_session_node){
-		.ctx = ctx,
-		.sender = &node->sender,
-		.key = &node->key,
-		.record = node->record,
-		.record_size = sizeof(node->record),
-		.now = now,
-		.send = put_message,
-		.next = next,
-		.acknowledged = acknowledged,
-		.event = event,
-		.user = node,
-		.retry_ms = node->plan->retry_ms,
-		.retry_max_ms = RETRY_MAX_FACTOR * node->plan->retry_ms,
-	};
+	node->session.key = &node->key;
+	node->session.retry_ms = node->plan->retry_ms;
+	node->session.retry_max_ms = RETRY_MAX_FACTOR * node->plan->retry_ms;
+	node->service.ctx = ctx;
 }
 
 /* Forgets all that a device would have in RAM. */
@@ -180,7 +148,6 @@ static void boot(struct ntru_fleet_node *node)
 {
 	node->booted = true;
 	node->flash->boot++;
-	node->sequence = 0;
 	node->sender = (struct ntru_link_sender){
 		.identity = &node->identity,
 		.reserved = node->flash->reserved,
@@ -194,52 +161,69 @@ static void boot(struct ntru_fleet_node *node)
 		node->out[i] = (struct ntru_dispatch){
 			.buffer = node->copies[i], .size = sizeof(node->copies[i]), .borrow = true};
 	}
+	node->queue = (struct ntru_queue){
+		.flash = {read_flash, write_flash, erase_flash, node->pages, NTRU_FLEET_PAGE_SIZE,
+			  NTRU_FLEET_PAGES, 1, 0},
+		.node = node->identity.node,
+		.boot = node->flash->boot,
+	};
+	node->service = (struct ntru_node){
+		.host = &host,
+		.user = node,
+		.ctx = node->service.ctx,
+		.sender = &node->sender,
+		.channel = &node->channel,
+		.record = node->record,
+		.queue = &node->queue,
+		.session = node->sealed ? NULL : &node->session,
+		.message = node->message,
+		.boot = node->flash->boot,
+	};
 	ntru_session_node_reset(&node->session);
+	ntru_node_core_init(&node->service);
+}
+
+static bool is_busy(const struct ntru_fleet_node *node)
+{
+	return node->sealed ? ntru_channel_sending(&node->channel) : node->waiting > 0;
+}
+
+/* A sealed node has no queue, so its next reading waits for the last to leave. */
+static bool may_measure(const struct ntru_fleet_node *node)
+{
+	return node->readings < node->plan->readings &&
+	       !(is_busy(node) && (node->sealed || node->plan->interval_ms == 0));
 }
 
 static bool measure(struct ntru_fleet_node *node, int64_t time)
 {
 	const uint32_t interval = node->plan->interval_ms;
-	const uint32_t waiting = node->newest - node->oldest;
+	const int64_t step = time + INT64_C(7919) * node->identity.node;
+	const struct ntru_value values[] = {
+		NTRU_FIXED("temperature", "Cel", 1800 + wave(step, 600000, 600) + step % 17, -2),
+		NTRU_FIXED("humidity", "%RH", 3500 + wave(step, 840000, 2500) + step % 41, -2),
+	};
 
-	if (node->readings >= node->plan->readings || time < node->next_reading ||
-	    (interval == 0 && waiting > 0)) {
+	if (!may_measure(node) || time < node->next_reading) {
 		return false;
 	}
 	/* A program that has fallen behind keeps its phase, but makes up for nothing. */
 	if (interval != 0) {
 		node->next_reading += ((time - node->next_reading) / interval + 1) * interval;
 	}
-	if (waiting == NTRU_FLEET_QUEUE) {
+	if (node->waiting == NTRU_FLEET_QUEUE) {
+		node->queue.sequence++; /* so that the gateway sees the gap */
 		node->counts->overflowed++;
+	} else if (ntru_node_core_send(&node->service, values, sizeof(values) / sizeof(*values)) < 0) {
+		node->counts->overflowed++;
+	} else if (node->sealed) {
+		node->counts->sealed++;
 	} else {
-		const size_t place = node->newest++ % NTRU_FLEET_QUEUE;
-
-		node->queue[place].boot = node->flash->boot;
-		node->queue[place].sequence = node->sequence;
-		node->queue[place].time = time;
+		node->waiting++;
 	}
-	node->sequence++;
 	node->readings++;
 	node->counts->measured++;
 	return true;
-}
-
-static void send_sealed(struct ntru_fleet_node *node)
-{
-	uint32_t id;
-	int len = ntru_channel_sending(&node->channel)
-			  ? -EBUSY
-			  : next(node, node->record, sizeof(node->record), &id);
-
-	if (len >= 0) {
-		len = ntru_link_send(node->session.ctx, &node->sender, node->record, (size_t)len,
-				     node->message, sizeof(node->message));
-	}
-	if (len >= 0 && put_message(node, node->message, (size_t)len) == 0) {
-		node->oldest++;
-		node->counts->sealed++;
-	}
 }
 
 static int64_t earlier(int64_t a, int64_t b)
@@ -249,28 +233,23 @@ static int64_t earlier(int64_t a, int64_t b)
 
 int64_t ntru_fleet_node_step(struct ntru_fleet_node *node)
 {
-	uint32_t wait_ms = UINT32_MAX;
-
 	if (!node->booted) {
 		boot(node);
 	}
-	do {
-		uint8_t *message;
-		const int len = ntru_channel_receive(&node->channel, NULL, &message, 0);
 
-		if (len > 0 && !node->sealed) {
-			(void)ntru_session_node_receive(&node->session, message, (size_t)len);
-		}
+	const uint32_t before = node->service.acknowledged;
+
+	do {
+		(void)ntru_node_core_receive(&node->service, 0);
 	} while (!node->drained);
+	node->waiting -= node->service.acknowledged - before;
+	node->counts->acknowledged += node->service.acknowledged - before;
 
 	const int64_t time = ntru_host_now();
 	const bool measured = measure(node, time);
+	uint32_t wait_ms;
 
-	if (node->sealed) {
-		send_sealed(node);
-	} else {
-		(void)ntru_session_node_poll(&node->session, &wait_ms);
-	}
+	(void)ntru_node_core_poll(&node->service, &wait_ms);
 	/* The worst moment: the reading is on its way, and its acknowledgement will be in vain. */
 	if (measured && happens(node->plan, node->plan->reboots)) {
 		node->counts->reboots++;
@@ -278,22 +257,15 @@ int64_t ntru_fleet_node_step(struct ntru_fleet_node *node)
 		return time;
 	}
 
-	const bool waiting = node->oldest != node->newest;
 	int64_t due = time + wait_ms;
 
 	if (ntru_channel_sending(&node->channel)) {
 		due = earlier(due, time + FRAGMENT_POLL_MS);
-	} else if (node->sealed && waiting) {
-		due = time;
 	}
-	if (node->readings < node->plan->readings && (node->plan->interval_ms != 0 || !waiting)) {
-		due = earlier(due, node->next_reading);
-	}
-	return due;
+	return may_measure(node) ? earlier(due, node->next_reading) : due;
 }
 
 bool ntru_fleet_node_is_done(const struct ntru_fleet_node *node)
 {
-	return node->readings >= node->plan->readings && node->oldest == node->newest &&
-	       !(node->sealed && ntru_channel_sending(&node->channel));
+	return node->readings >= node->plan->readings && !is_busy(node);
 }

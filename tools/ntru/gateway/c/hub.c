@@ -13,7 +13,7 @@
 
 #include "link/bytes.h"
 #include "link/session_gateway.h"
-#include "senml.h"
+#include <ntru/senml.h>
 
 /* Nodes share these. A node whose welcome is both lost and overwritten makes a new hello. */
 #define REPLIES 2048
@@ -179,7 +179,7 @@ static int note_reading(struct ntru_hub *hub, uint32_t node,
 {
 	const uint32_t arrival[] = {from->session, from->nonce, from->record};
 	uint8_t *event =
-		ntru_host_room(&hub->events, EVENT_HEAD_SIZE + ARRIVAL_SIZE + SENML_JSON_SIZE(len));
+		ntru_host_room(&hub->events, EVENT_HEAD_SIZE + ARRIVAL_SIZE + NTRU_SENML_JSON_SIZE(len));
 
 	if (event == NULL) {
 		return -ENOMEM;
@@ -188,7 +188,7 @@ static int note_reading(struct ntru_hub *hub, uint32_t node,
 
 	uint8_t *content = event + EVENT_HEAD_SIZE + ARRIVAL_SIZE;
 	const int json_len =
-		senml_to_json(node, payload, len, (char *)content, SENML_JSON_SIZE(len));
+		ntru_senml_to_json(node, payload, len, (char *)content, NTRU_SENML_JSON_SIZE(len));
 
 	if (json_len >= 0) {
 		return note(hub, NTRU_HUB_SENML, node, (uint32_t)(ARRIVAL_SIZE + (size_t)json_len));

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/**
+ * @file
+ * @brief A whole node: give it readings, and they arrive at the gateway.
+ *
+ * @code
+ * if (ntru_node_start(NULL) != 0) {
+ *         return 0; // The log says why.
+ * }
+ * for (;;) {
+ *         const struct ntru_value values[] = {NTRU_NUMBER("moisture", "/", read_moisture())};
+ *
+ *         if (ntru_node_send(values, ARRAY_SIZE(values)) != 0) { ... }
+ *         ntru_node_sleep(K_MINUTES(1));
+ * }
+ * @endcode
+ *
+ * The service owns the node's keys, counters, queue, session and transport. Needs
+ * CONFIG_NTRU_NODE; docs/node.md has the rest. Unless CONFIG_NTRU_NODE_THREAD is set, it works only
+ * within these calls: make them from one thread, and wait in ntru_node_sleep().
+ */
+
+#ifndef NTRU_NODE_H_
+#define NTRU_NODE_H_
+
+#include <zephyr/kernel.h>
+
+#include <ntru/check.h>
+#include <ntru/node_state.h>
+#include <ntru/value.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** An application's callbacks. Each may be NULL, and may call ntru_node_wake() alone. */
+struct ntru_node_config {
+	/** The node's state has changed. */
+	void (*state)(void *user, enum ntru_node_state state);
+	/**
+	 * Carry out a command from the gateway. It comes again until this returns 0, and may come
+	 * again after that, so it should set a state and not change one.
+	 */
+	int (*command)(void *user, const uint8_t *command, size_t len);
+	/**
+	 * Name the values of a reading that your earlier firmware left in the queue with
+	 * ntru_queue_push(). Without this, its bytes are sent as one value, `data`.
+	 *
+	 * @return How many of #NTRU_NODE_CONVERTED_MAX @p values it has set; 0 for none.
+	 */
+	size_t (*convert)(void *user, const uint8_t *data, size_t len, struct ntru_value *values);
+	void *user;
+};
+
+/** What ntru_node_status() tells. */
+struct ntru_node_status {
+	enum ntru_node_state state;
+	uint32_t node;    /**< The node's id. */
+	uint32_t boot;    /**< How often it has booted. */
+	uint32_t waiting; /**< Readings that the gateway has not acknowledged yet. */
+	uint32_t dropped; /**< Readings that the queue has dropped in its life. */
+};
+
+/**
+ * Load the node's keys, count a boot, and open the queue and the transport. It does not wait for a
+ * gateway. A failure is logged with its remedy. With CONFIG_NTRU_RECOVERY a failure does not
+ * return: the node resets, or halts if that would cure nothing.
+ *
+ * @param config Must stay in place. May be NULL.
+ * @return 0, or an error of the flash or the transport.
+ * @retval -ENOENT   The node is not provisioned.
+ * @retval -ENOTSUP  Its records need another parameter set, or newer firmware.
+ * @retval -EALREADY It has been started.
+ */
+NTRU_MUST_CHECK int ntru_node_start(const struct ntru_node_config *config);
+
+/**
+ * Send one reading. With sessions it is in flash when this returns, and stays there until the
+ * gateway has acknowledged it. In sealed mode it is sent once. Nothing is kept of @p values.
+ *
+ * @retval -EINVAL   A name is one that SenML forbids.
+ * @retval -EMSGSIZE The reading is too long; see docs/node.md.
+ * @retval -ENOSPC   The queue holds readings of too many different sets of names.
+ * @retval -ENODEV   The node is not started.
+ */
+NTRU_MUST_CHECK int ntru_node_send(const struct ntru_value *values, size_t count);
+
+/** Serve the link until @p timeout, or until ntru_node_wake(). It feeds the watchdog too. */
+void ntru_node_sleep(k_timeout_t timeout);
+
+/**
+ * End ntru_node_sleep(), or the next one. Call it from a callback; with CONFIG_NTRU_NODE_THREAD,
+ * from anywhere.
+ */
+void ntru_node_wake(void);
+
+/** Read the node's state and counts. */
+void ntru_node_status(struct ntru_node_status *status);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* NTRU_NODE_H_ */

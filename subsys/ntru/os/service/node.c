@@ -1,0 +1,364 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* <ntru/node.h>: runs the node service in the application's thread, or in one of its own. */
+
+#include "os/service/node.h"
+
+#include <errno.h>
+
+#include <zephyr/logging/log.h>
+
+#include <ntru/node.h>
+#include <ntru/recovery.h>
+#include <ntru/update.h>
+
+LOG_MODULE_REGISTER(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
+
+#define HAS_COSTS    IS_ENABLED(CONFIG_NTRU_NODE_COSTS)
+#define HAS_RECOVERY IS_ENABLED(CONFIG_NTRU_RECOVERY)
+
+/* After so long without an acknowledgement, the node suspects itself. */
+#define SILENCE_MS (2 * 60 * 60 * MSEC_PER_SEC)
+/* How long the service's own thread may keep an application's call waiting, if it is idle. */
+#define TURN_MS 100
+
+static struct ntru_workspace workspace;
+static struct ntru_ctx ctx;
+static struct ntru_channel channel;
+static struct ntru_node node;
+static uint8_t record[NTRU_NODE_RECORD_SIZE];
+static uint8_t buffer[NODE_BUFFER_SIZE];
+
+static const struct ntru_node_config *config;
+
+static struct {
+	uint32_t since;
+	uint32_t acknowledged;
+	bool has_failed;
+} silence;
+
+static int64_t now(void *user)
+{
+	return k_uptime_get();
+}
+
+static void on_event(void *user, enum ntru_session_event event)
+{
+	if (HAS_COSTS && event == NTRU_SESSION_OPENED) {
+		ntru_node_costs_welcome();
+	}
+	LOG_INF("session: %s", ntru_session_event_name(event));
+}
+
+static void on_state(void *user, enum ntru_node_state state)
+{
+	if (state > NTRU_NODE_ONLINE) {
+		LOG_WRN("the node is %s", ntru_node_state_name(state));
+	} else if (state == NTRU_NODE_ONLINE) {
+		LOG_INF("the node is online");
+		if (ntru_update_confirm() != 0) {
+			LOG_ERR("cannot confirm this image");
+		}
+	}
+	if (config != NULL && config->state != NULL) {
+		config->state(config->user, state);
+	}
+}
+
+static int on_command(void *user, const uint8_t *command, size_t len)
+{
+	return config == NULL || config->command == NULL
+		       ? -ENOTSUP
+		       : config->command(config->user, command, len);
+}
+
+static size_t convert(void *user, const uint8_t *data, size_t len, struct ntru_value *values)
+{
+	return config == NULL || config->convert == NULL
+		       ? 0
+		       : config->convert(config->user, data, len, values);
+}
+
+static const struct ntru_node_host host = {
+	.now = now,
+	.state = on_state,
+#ifdef CONFIG_NTRU_NODE_MODE_SESSION
+	.load_shape = ntru_node_flash_load_shape,
+	.save_shape = ntru_node_flash_save_shape,
+	.store_key = ntru_node_flash_store_key,
+#endif
+	.event = NODE_HAS_SESSION ? on_event : NULL,
+	.command = NODE_HAS_SESSION ? on_command : NULL,
+	.convert = NODE_HAS_SESSION ? convert : NULL,
+#ifdef CONFIG_NTRU_NODE_COSTS
+	.step = ntru_node_costs_step,
+	.annotate = ntru_node_costs_annotate,
+#endif
+};
+
+static int start(void)
+{
+	ctx = ntru_ctx_for(&workspace);
+	node.host = &host;
+	node.ctx = &ctx;
+	node.channel = &channel;
+	node.record = record;
+	node.message = buffer;
+	ntru_update_selftest();
+
+	int err = ntru_node_flash_open(&node, buffer);
+
+	if (err == 0) {
+		err = ntru_node_line_open(&node, buffer);
+	}
+	if (err == 0 && HAS_COSTS) {
+		ntru_node_costs_start(&node);
+	}
+	if (err == 0) {
+		ntru_node_core_init(&node);
+	}
+	return err;
+}
+
+/* The session renews its own state, but not what it rests on. A reset loses the readings' ages. */
+static void check_silence(void)
+{
+	if (silence.acknowledged == node.acknowledged) {
+		if (k_uptime_get_32() - silence.since < SILENCE_MS) {
+			return;
+		}
+		if (node.has_asked && ntru_node_flash_reload(&node) != 0) {
+			silence.has_failed = true;
+		}
+		if (HAS_RECOVERY && silence.has_failed) {
+			ntru_recovery_restart();
+		}
+	}
+	silence.since = k_uptime_get_32();
+	silence.acknowledged = node.acknowledged;
+	silence.has_failed = false;
+}
+
+/* Does what is due. Returns how long it may be until the next call. */
+static uint32_t work(void)
+{
+	uint32_t wait_ms = NTRU_FOREVER;
+
+	if (!ntru_node_line_is_up(&node)) {
+		ntru_node_core_await(&node);
+		return node.state == NTRU_NODE_OFFLINE ? SILENCE_MS : NTRU_NODE_PATIENCE_MS;
+	}
+
+	const int err = ntru_node_core_poll(&node, &wait_ms);
+
+	if (err != 0) {
+		LOG_ERR("session: error %d", err);
+		silence.has_failed |= err == -EIO || err == -EINVAL;
+	}
+	if (NODE_HAS_SESSION) {
+		check_silence();
+	}
+	return wait_ms;
+}
+
+static void listen_for(uint32_t timeout_ms)
+{
+	const int result = ntru_node_core_receive(&node, timeout_ms);
+
+	/* A transport that fails at once must not keep the core running. */
+	if (result < 0 && result != -EAGAIN && result != -ENETRESET) {
+		k_sleep(K_MSEC(MIN(timeout_ms, TURN_MS)));
+	}
+}
+
+#ifdef CONFIG_NTRU_NODE_THREAD
+
+static K_MUTEX_DEFINE(mutex);
+static K_SEM_DEFINE(woken, 0, 1);
+static K_SEM_DEFINE(started, 0, 1);
+static K_THREAD_STACK_DEFINE(stack, CONFIG_NTRU_NODE_THREAD_STACK_SIZE);
+static struct k_thread thread;
+
+static void lock(void)
+{
+	k_mutex_lock(&mutex, K_FOREVER);
+}
+
+static void unlock(void)
+{
+	k_mutex_unlock(&mutex);
+}
+
+static void run(void *result, void *b, void *c)
+{
+	const int err = start();
+
+	*(int *)result = err;
+	k_sem_give(&started);
+	while (err == 0) {
+		lock();
+
+		const uint32_t wait_ms = work();
+
+		listen_for(MIN(wait_ms, TURN_MS));
+		unlock();
+	}
+}
+
+static int launch(void)
+{
+	int result;
+
+	k_thread_create(&thread, stack, K_THREAD_STACK_SIZEOF(stack), run, &result, NULL, NULL,
+			CONFIG_NTRU_NODE_THREAD_PRIORITY, 0, K_NO_WAIT);
+	k_thread_name_set(&thread, "ntru_node");
+	k_sem_take(&started, K_FOREVER);
+	if (result != 0) {
+		k_thread_join(&thread, K_FOREVER);
+	}
+	return result;
+}
+
+/* Returns whether it was woken. */
+static bool rest(uint32_t timeout_ms)
+{
+	return k_sem_take(&woken, K_MSEC(timeout_ms)) == 0;
+}
+
+void ntru_node_wake(void)
+{
+	k_sem_give(&woken);
+}
+
+#else
+
+static bool woken;
+
+static void lock(void)
+{
+}
+
+static void unlock(void)
+{
+}
+
+static int launch(void)
+{
+	return start();
+}
+
+static bool rest(uint32_t timeout_ms)
+{
+	if (node.state == NTRU_NODE_STOPPED) {
+		k_sleep(K_MSEC(woken ? 0 : timeout_ms));
+	} else {
+		const int64_t end = k_uptime_get() + timeout_ms;
+		const uint32_t wait_ms = work();
+
+		listen_for(woken ? 0 : (uint32_t)CLAMP(end - k_uptime_get(), 0, (int64_t)wait_ms));
+	}
+
+	const bool was_woken = woken;
+
+	woken = false;
+	return was_woken;
+}
+
+void ntru_node_wake(void)
+{
+	woken = true;
+}
+
+#endif /* CONFIG_NTRU_NODE_THREAD */
+
+int ntru_node_start(const struct ntru_node_config *application)
+{
+	if (node.state != NTRU_NODE_STOPPED) {
+		return -EALREADY;
+	}
+	config = application;
+
+	const int err = launch();
+
+	if (HAS_RECOVERY && (err == -ENOENT || err == -ENOTSUP || err == -EEXIST)) {
+		ntru_recovery_halt();
+	}
+	if (HAS_RECOVERY && err != 0) {
+		ntru_recovery_restart();
+	}
+	return err;
+}
+
+static int send_reading(const struct ntru_value *values, size_t count)
+{
+	if (node.state == NTRU_NODE_STOPPED) {
+		return -ENODEV;
+	}
+	/* The last sealed message may still be leaving in fragments. */
+	while (!NODE_HAS_SESSION && ntru_channel_sending(&channel)) {
+		listen_for(TURN_MS);
+	}
+	if (NODE_HAS_SESSION) {
+		node.queue->keeps_format = ntru_update_on_trial();
+	}
+
+	const int result = ntru_node_core_send(&node, values, count);
+
+	if (result > 0) {
+		LOG_WRN("the flash has not taken a reading, so it waits in RAM");
+	}
+	return MIN(result, 0);
+}
+
+int ntru_node_send(const struct ntru_value *values, size_t count)
+{
+	lock();
+
+	const int err = send_reading(values, count);
+
+	unlock();
+	if (err != 0) {
+		LOG_ERR("a reading is not sent: %s (error %d)",
+			err == -EINVAL     ? "a name may have only letters, digits and - : . / _"
+			: err == -EMSGSIZE ? "it is too long"
+			: err == -ENODEV   ? "the node is not started"
+					   : "it can be neither queued nor sealed",
+			err);
+	} else if (!IS_ENABLED(CONFIG_NTRU_NODE_THREAD)) {
+		listen_for(0);
+		(void)work();
+	}
+	return err;
+}
+
+void ntru_node_sleep(k_timeout_t timeout)
+{
+	const k_timepoint_t end = sys_timepoint_calc(timeout);
+
+	for (bool is_over = false; !is_over;) {
+		const k_timeout_t left = sys_timepoint_timeout(end);
+		const uint32_t hungry_ms = HAS_RECOVERY ? ntru_recovery_feed() : INT32_MAX;
+		const uint64_t left_ms =
+			K_TIMEOUT_EQ(left, K_FOREVER) ? hungry_ms : k_ticks_to_ms_ceil64(left.ticks);
+
+		is_over = rest((uint32_t)MIN(left_ms, hungry_ms)) || sys_timepoint_expired(end);
+	}
+}
+
+void ntru_node_status(struct ntru_node_status *status)
+{
+	struct ntru_queue_status queue = {0};
+
+	lock();
+	*status = (struct ntru_node_status){.state = (enum ntru_node_state)node.state};
+	if (node.state != NTRU_NODE_STOPPED) {
+		if (NODE_HAS_SESSION && ntru_queue_status(node.queue, &queue) != 0) {
+			queue.waiting = node.queue->held_count;
+		}
+		status->node = node.sender->identity->node;
+		status->boot = NODE_HAS_SESSION ? node.queue->boot : node.boot;
+		status->waiting = queue.waiting;
+		status->dropped = queue.dropped;
+	}
+	unlock();
+}

@@ -1,0 +1,261 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Joins a node's queue, session and channel, and follows its state. */
+
+#include "service/node.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "link/session.h"
+#include "service/node_readings.h"
+
+#ifdef CONFIG_NTRU_NODE_MODE_SEALED
+#define HAS_SESSION(node) false
+#elif defined(CONFIG_NTRU_NODE_MODE_SESSION)
+#define HAS_SESSION(node) true
+#else
+#define HAS_SESSION(node) ((node)->session != NULL)
+#endif
+
+const char *ntru_node_state_name(enum ntru_node_state state)
+{
+	static const char *const names[] = {
+		[NTRU_NODE_STOPPED] = "stopped", [NTRU_NODE_CONNECTING] = "connecting",
+		[NTRU_NODE_ONLINE] = "online",   [NTRU_NODE_OFFLINE] = "offline",
+		[NTRU_NODE_REVOKED] = "revoked", [NTRU_NODE_REFUSED] = "refused",
+	};
+
+	return (unsigned int)state < sizeof(names) / sizeof(names[0]) ? names[state] : NULL;
+}
+
+static void enter(struct ntru_node *node, enum ntru_node_state state)
+{
+	if (node->state != state) {
+		node->state = (uint8_t)state;
+		if (node->host->state != NULL) {
+			node->host->state(node->user, state);
+		}
+	}
+}
+
+static void step(const struct ntru_node *node, enum ntru_node_step what, size_t len)
+{
+	if (node->host->step != NULL) {
+		node->host->step(node->user, what, len);
+	}
+}
+
+static int64_t now(void *user)
+{
+	const struct ntru_node *node = user;
+
+	return node->host->now(node->user);
+}
+
+static uint32_t now_32(void *user)
+{
+	return (uint32_t)now(user);
+}
+
+static int copy_secret(void *user, uint32_t id, uint8_t secret[NTRU_LINK_SECRET_SIZE])
+{
+	const struct ntru_link_identity *identity = ((struct ntru_node *)user)->sender->identity;
+
+	if (id != identity->node) {
+		return -ENOENT;
+	}
+	memcpy(secret, identity->secret, NTRU_LINK_SECRET_SIZE);
+	return 0;
+}
+
+bool ntru_node_core_is_unanswered(const struct ntru_node *node)
+{
+	return node->has_asked &&
+	       (uint32_t)node->host->now(node->user) - node->asked_at >= NTRU_NODE_PATIENCE_MS;
+}
+
+void ntru_node_core_await(struct ntru_node *node)
+{
+	if (!node->has_asked) {
+		node->has_asked = true;
+		node->asked_at = now_32(node);
+	} else if (ntru_node_core_is_unanswered(node)) {
+		enter(node, NTRU_NODE_OFFLINE);
+	}
+}
+
+static int transmit(void *user, const uint8_t *message, size_t len)
+{
+	struct ntru_node *node = user;
+	const uint8_t type = message[HEADER_TYPE];
+
+	step(node, NTRU_NODE_SEALED, len);
+
+	const int err =
+		ntru_channel_send(node->channel, node->sender->identity->node, NULL, message, len);
+
+	if (type == TYPE_ACK || type == TYPE_KEY_ACK) {
+		return err;
+	}
+	if (err == 0) {
+		step(node, type == TYPE_HELLO ? NTRU_NODE_SENT_HELLO : NTRU_NODE_SENT_READING, len);
+	}
+	if (HAS_SESSION(node)) {
+		ntru_node_core_await(node);
+	}
+	return err;
+}
+
+static int next(void *user, uint8_t *payload, size_t size, uint32_t *id)
+{
+	struct ntru_node *node = user;
+	struct ntru_reading oldest;
+	const int err = ntru_queue_peek(node->queue, &oldest, (uint64_t)now(node));
+
+	(void)size;
+	if (err != 0) {
+		return err == -ENOENT ? -ENODATA : err;
+	}
+	/* After a drop it may be another reading of the same name, which older firmware stored. */
+	if (oldest.boot != node->offered.boot || oldest.sequence != node->offered.sequence ||
+	    oldest.dropped != node->offered.dropped) {
+		node->offered.id++;
+		node->offered.boot = oldest.boot;
+		node->offered.sequence = oldest.sequence;
+		node->offered.dropped = oldest.dropped;
+	}
+	*id = node->offered.id;
+	step(node, NTRU_NODE_BEGINS, 0);
+
+	const int len = ntru_node_encode_queued(node, &oldest, payload);
+
+	step(node, NTRU_NODE_ENCODED, 0);
+	return len;
+}
+
+static int acknowledged(void *user, uint32_t id)
+{
+	struct ntru_node *node = user;
+
+	enter(node, NTRU_NODE_ONLINE);
+	if (id != node->offered.id) {
+		return 0;
+	}
+	node->acknowledged++;
+
+	const int err = ntru_queue_remove(node->queue, node->offered.boot, node->offered.sequence);
+
+	return err == -ENOENT ? 0 : err;
+}
+
+static int command(void *user, const uint8_t *payload, size_t len)
+{
+	const struct ntru_node *node = user;
+
+	return node->host->command(node->user, payload, len);
+}
+
+static int store_key(void *user, const uint8_t *key, size_t len)
+{
+	const struct ntru_node *node = user;
+
+	return node->host->store_key(node->user, key, len);
+}
+
+static void event(void *user, enum ntru_session_event what)
+{
+	static const uint8_t states[] = {
+		[NTRU_SESSION_OPENED] = NTRU_NODE_ONLINE,
+		[NTRU_SESSION_EXPIRED] = NTRU_NODE_OFFLINE,
+		[NTRU_SESSION_UNKNOWN] = NTRU_NODE_CONNECTING,
+		[NTRU_SESSION_STALE] = NTRU_NODE_CONNECTING,
+		[NTRU_SESSION_KEY_UNKNOWN] = NTRU_NODE_REFUSED,
+		[NTRU_SESSION_REVOKED] = NTRU_NODE_REVOKED,
+		[NTRU_SESSION_KEY_MISMATCH] = NTRU_NODE_REFUSED,
+	};
+	struct ntru_node *node = user;
+
+	if (node->host->event != NULL) {
+		node->host->event(node->user, what);
+	}
+	enter(node, (enum ntru_node_state)states[what]);
+}
+
+void ntru_node_core_init(struct ntru_node *node)
+{
+	struct ntru_session_node *session = node->session;
+
+	node->channel->now = now_32;
+	node->channel->secret = copy_secret;
+	node->channel->user = node;
+	if (!HAS_SESSION(node)) {
+		enter(node, NTRU_NODE_ONLINE);
+		return;
+	}
+	/* Member by member: an initialiser would put a copy of the whole struct on the stack. */
+	session->ctx = node->ctx;
+	session->sender = node->sender;
+	session->record = node->record;
+	session->record_size = NTRU_NODE_RECORD_SIZE;
+	session->now = now;
+	session->send = transmit;
+	session->next = next;
+	session->acknowledged = acknowledged;
+	session->command = node->host->command != NULL ? command : NULL;
+	session->store_key = node->host->store_key != NULL ? store_key : NULL;
+	session->event = event;
+	session->user = node;
+	enter(node, NTRU_NODE_CONNECTING);
+}
+
+static int send_sealed(struct ntru_node *node, const struct ntru_value *values, size_t count)
+{
+	const struct ntru_senml_reading reading = {node->boot, node->sequence, 0, values, count};
+
+	if (ntru_channel_sending(node->channel)) {
+		return -EBUSY;
+	}
+	step(node, NTRU_NODE_BEGINS, 0);
+
+	int len = ntru_node_encode(node, &reading, node->record);
+
+	if (len < 0) {
+		return len;
+	}
+	node->sequence++;
+	step(node, NTRU_NODE_ENCODED, 0);
+	len = ntru_link_send(node->ctx, node->sender, node->record, (size_t)len, node->message,
+			     NTRU_LINK_MESSAGE_SIZE_MAX(NTRU_SENML_CBOR_MAX));
+	return len < 0 ? len : transmit(node, node->message, (size_t)len);
+}
+
+int ntru_node_core_send(struct ntru_node *node, const struct ntru_value *values, size_t count)
+{
+	return HAS_SESSION(node) ? ntru_node_enqueue(node, values, count)
+				 : send_sealed(node, values, count);
+}
+
+int ntru_node_core_poll(struct ntru_node *node, uint32_t *wait_ms)
+{
+	*wait_ms = NTRU_FOREVER;
+	if (!HAS_SESSION(node)) {
+		return 0;
+	}
+	step(node, NTRU_NODE_BEGINS, 0);
+	return ntru_session_node_poll(node->session, wait_ms);
+}
+
+int ntru_node_core_receive(struct ntru_node *node, uint32_t timeout_ms)
+{
+	uint8_t *message;
+	const int len = ntru_channel_receive(node->channel, NULL, &message, timeout_ms);
+
+	if (len > 0 && HAS_SESSION(node)) {
+		step(node, NTRU_NODE_BEGINS, 0);
+		if (ntru_session_node_receive(node->session, message, (size_t)len) == 0) {
+			node->has_asked = false;
+		}
+	}
+	return len;
+}
