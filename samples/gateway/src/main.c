@@ -1,82 +1,63 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Authenticates and decrypts what the nodes send, and prints each reading as a line of JSON. */
+/* Prints the nodes' readings for `ntru bridge`, and sets their intervals from the shell. */
 
 #include <errno.h>
 
-#include <zephyr/kernel.h>
+#include <zephyr/shell/shell.h>
+#include <zephyr/shell/shell_uart.h>
+#include <zephyr/sys/byteorder.h>
 
-#include "gateway.h"
+#include <ntru/gateway.h>
+#include <ntru/keys.h>
 
-/* Printing is slow, so a flood of noise must not be able to cause a flood of log lines. */
-#define REPORT_INTERVAL_MS 1000
-#define IDLE_MS            60000
+#include "command.h"
 
-static struct ntru_workspace workspace;
-struct ntru_ctx ctx;
-struct ntru_link_stats stats;
+#ifdef CONFIG_NTRU_GATEWAY_MODE_SESSION
 
-int stop(const char *what, int err)
+static int interval(const struct shell *sh, size_t argc, char **argv)
 {
-	if (err == -ENOENT) {
-		say("not provisioned: there is no %s in flash; see docs/boards.md\n", what);
-	} else if (err == -ENOTSUP) {
-		say("stopped: the %s needs another parameter set or newer firmware\n", what);
+	uint8_t command[COMMAND_INTERVAL_SIZE] = {COMMAND_INTERVAL};
+	uint32_t node;
+	uint32_t seconds;
+
+	if (!ntru_shell_permitted(sh)) {
+		return -EACCES;
+	}
+	if (!ntru_shell_number(sh, argv[1], &node) || !ntru_shell_number(sh, argv[2], &seconds)) {
+		return -EINVAL;
+	}
+	if (!IN_RANGE(seconds, INTERVAL_MIN_S, INTERVAL_MAX_S)) {
+		shell_error(sh, "error: an interval is %d to %d s", INTERVAL_MIN_S, INTERVAL_MAX_S);
+		return -EINVAL;
+	}
+	sys_put_be32(seconds, &command[1]);
+
+	const int err = ntru_gateway_command(node, command, sizeof(command));
+
+	if (err != 0) {
+		shell_error(sh, "error: no such node");
 	} else {
-		say("stopped: cannot use the %s (error %d)\n", what, err);
+		shell_print(sh, "node %u will be told after its next reading", node);
 	}
 	return err;
 }
 
-static void print_count(const char *name, uint32_t count)
+SHELL_CMD_ARG_REGISTER(interval, NULL, "Set a node's reporting interval: interval ID SECONDS",
+		       interval, 3, 0);
+
+static void done(void *user, uint32_t node, const uint8_t *command, size_t len)
 {
-	if (count != 0) {
-		say(" %s=%u", name, count);
-	}
+	shell_print(shell_backend_uart_get_ptr(), "node %u: interval is now %u s", node,
+		    sys_get_be32(&command[1]));
 }
 
-void print_totals(void)
-{
-	say("totals: accepted=%u", stats.accepted);
-	for (int cause = 0; ntru_link_drop_name(cause) != NULL; cause++) {
-		print_count(ntru_link_drop_name(cause), stats.dropped[cause]);
-	}
-	print_count("not_senml", readings_not_senml());
-	print_count("bytes_lost", serve_bytes_lost());
-	say("\n");
-}
-
-void serve_forever(bool (*serve_one)(uint32_t timeout_ms))
-{
-	for (;;) {
-		while (!serve_one(IDLE_MS)) {
-		}
-
-		const int64_t due = k_uptime_get() + REPORT_INTERVAL_MS;
-
-		for (int64_t left; (left = due - k_uptime_get()) > 0;) {
-			serve_one((uint32_t)left);
-		}
-		serve_report();
-	}
-}
+static const struct ntru_gateway_config config = {.command_done = done};
+#else
+static const struct ntru_gateway_config config;
+#endif
 
 int main(void)
 {
-	ctx = ntru_ctx_for(&workspace);
-#ifdef CONFIG_SHELL
-	const int priority = k_thread_priority_get(k_current_get());
-
-	/* The shell drops what is printed before its thread has started, so let that run first. */
-	k_thread_priority_set(k_current_get(), K_LOWEST_APPLICATION_THREAD_PRIO);
-	while (!shell_ready(shell_backend_uart_get_ptr())) {
-		k_yield();
-	}
-	k_thread_priority_set(k_current_get(), priority);
-#endif
-	ntru_update_selftest();
-	if (readings_start() != 0 || serve_start() != 0) {
-		return 0;
-	}
-	serve_forever(serve);
+	return ntru_gateway_run(&config);
 }

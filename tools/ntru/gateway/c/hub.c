@@ -13,7 +13,7 @@
 
 #include "link/bytes.h"
 #include "link/session_gateway.h"
-#include <ntru/senml.h>
+#include "service/gateway.h"
 
 /* Nodes share these. A node whose welcome is both lost and overwritten makes a new hello. */
 #define REPLIES 2048
@@ -38,10 +38,10 @@ struct entry {
 };
 
 struct ntru_hub {
+	struct ntru_gateway service; /* first, since it is what the link's callbacks get */
 	struct ntru_workspace workspace;
 	struct ntru_ctx ctx;
 	struct ntru_link_gateway link;
-	struct ntru_session_gateway sessions;
 	struct ntru_host_bytes events;
 	ntru_hub_unheard_fn unheard;
 
@@ -51,15 +51,13 @@ struct ntru_hub {
 
 	/* Of the message at hand. */
 	struct peer *peer;
-	struct ntru_channel *channel;
-	const struct ntru_address *from;
-	const uint8_t *message;
-	size_t len;
+	struct ntru_session_arrival sealed;
 	bool forgiven; /* its counter is spent, and does not count */
 
 	struct ntru_session_slot no_slot; /* for a node that is not enrolled */
 	struct ntru_session_reply replies[REPLIES];
 	uint8_t buffer[NTRU_SESSION_OVERHEAD + NTRU_LINK_PAYLOAD_MAX];
+	char json[NTRU_SENML_JSON_SIZE(NTRU_LINK_PAYLOAD_MAX)];
 };
 
 /* Where `node` is, or would go. */
@@ -92,8 +90,8 @@ static struct peer *peer_of(const struct ntru_hub *hub, uint32_t node)
 static void turn_to(struct ntru_hub *hub, struct peer *peer)
 {
 	hub->peer = peer;
-	hub->sessions.slots = peer != NULL ? &peer->slot : &hub->no_slot;
-	hub->sessions.replies = peer != NULL ? peer->reply : hub->replies;
+	hub->service.sessions.slots = peer != NULL ? &peer->slot : &hub->no_slot;
+	hub->service.sessions.replies = peer != NULL ? peer->reply : hub->replies;
 }
 
 /* Any bytes of the event are in place already. */
@@ -157,53 +155,24 @@ static int64_t now(void *user)
 	return ntru_host_now();
 }
 
-static int answer(void *user, uint32_t node, const uint8_t *message, size_t len)
+static int note_reading(struct ntru_gateway *service, const struct ntru_gateway_reading *reading)
 {
-	struct ntru_hub *hub = user;
-
-	if (message[HEADER_TYPE] == TYPE_NOTICE && message[NOTICE_REASON] == REASON_STALE) {
-		const uint32_t spent[] = {get_be32(hub->message + HEADER_COUNTER),
-					  ntru_gateway_hello_tag(hub->message, hub->len)};
-
-		if (note_bytes(hub, NTRU_HUB_SPENT, node, spent, sizeof(spent)) != 0) {
-			return -ENOMEM;
-		}
-	}
-	/* A failure is a loss on the way back, and no fault of the message at hand. */
-	(void)ntru_channel_send(hub->channel, node, hub->from, message, len);
-	return 0;
-}
-
-static int note_reading(struct ntru_hub *hub, uint32_t node,
-			const struct ntru_session_arrival *from, const uint8_t *payload, size_t len)
-{
-	const uint32_t arrival[] = {from->session, from->nonce, from->record};
-	uint8_t *event =
-		ntru_host_room(&hub->events, EVENT_HEAD_SIZE + ARRIVAL_SIZE + NTRU_SENML_JSON_SIZE(len));
+	struct ntru_hub *hub = (struct ntru_hub *)service;
+	const bool is_sealed = reading->arrival == NULL;
+	const struct ntru_session_arrival *from = is_sealed ? &hub->sealed : reading->arrival;
+	const uint32_t arrival[] = {
+		from->session, is_sealed ? from->nonce : hub->peer->slot.live_hello, from->record};
+	const size_t len = reading->is_senml ? reading->json_len : reading->payload_len;
+	uint8_t *event = ntru_host_room(&hub->events, EVENT_HEAD_SIZE + ARRIVAL_SIZE + len);
 
 	if (event == NULL) {
 		return -ENOMEM;
 	}
 	memcpy(event + EVENT_HEAD_SIZE, arrival, ARRIVAL_SIZE);
-
-	uint8_t *content = event + EVENT_HEAD_SIZE + ARRIVAL_SIZE;
-	const int json_len =
-		ntru_senml_to_json(node, payload, len, (char *)content, NTRU_SENML_JSON_SIZE(len));
-
-	if (json_len >= 0) {
-		return note(hub, NTRU_HUB_SENML, node, (uint32_t)(ARRIVAL_SIZE + (size_t)json_len));
-	}
-	memcpy(content, payload, len);
-	return note(hub, NTRU_HUB_PAYLOAD, node, (uint32_t)(ARRIVAL_SIZE + len));
-}
-
-static int deliver(void *user, uint32_t node, const uint8_t *payload, size_t len)
-{
-	struct ntru_hub *hub = user;
-	struct ntru_session_arrival arrival = hub->sessions.arrival;
-
-	arrival.nonce = hub->peer->slot.live_hello;
-	return note_reading(hub, node, &arrival, payload, len);
+	memcpy(event + EVENT_HEAD_SIZE + ARRIVAL_SIZE,
+	       reading->is_senml ? (const void *)reading->json : reading->payload, len);
+	return note(hub, reading->is_senml ? NTRU_HUB_SENML : NTRU_HUB_PAYLOAD, reading->node,
+		    (uint32_t)(ARRIVAL_SIZE + len));
 }
 
 static void opened(void *user, uint32_t node, const uint8_t *key_id)
@@ -222,7 +191,7 @@ struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn
 	hub->ctx = (struct ntru_ctx){.workspace = &hub->workspace, .random = ntru_host_random};
 	hub->link = (struct ntru_link_gateway){
 		.find = find, .store = store, .user = hub, .stats = stats};
-	hub->sessions = (struct ntru_session_gateway){
+	hub->service.sessions = (struct ntru_session_gateway){
 		.ctx = &hub->ctx,
 		.link = &hub->link,
 		.slot_count = 1,
@@ -230,11 +199,12 @@ struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn
 		.buffer = hub->buffer,
 		.buffer_size = sizeof(hub->buffer),
 		.now = now,
-		.send = answer,
-		.deliver = deliver,
 		.opened = opened,
-		.user = hub,
 	};
+	hub->service.takes_sealed = true;
+	hub->service.json = hub->json;
+	hub->service.json_size = sizeof(hub->json);
+	hub->service.output = note_reading;
 	return hub;
 }
 
@@ -293,7 +263,7 @@ void ntru_hub_remove(struct ntru_hub *hub, uint32_t node)
 		return;
 	}
 	turn_to(hub, peer);
-	ntru_session_gateway_forget(&hub->sessions, node);
+	ntru_session_gateway_forget(&hub->service.sessions, node);
 	turn_to(hub, NULL);
 	ntru_wipe(peer, sizeof(*peer));
 	free(peer);
@@ -307,7 +277,7 @@ void ntru_hub_sweep(struct ntru_hub *hub)
 		struct peer *peer = hub->entries[i].peer;
 
 		turn_to(hub, peer);
-		ntru_session_gateway_expire(&hub->sessions);
+		ntru_session_gateway_expire(&hub->service.sessions);
 		if (peer->rejects != 0 &&
 		    note(hub, NTRU_HUB_REJECTS, hub->entries[i].node, peer->rejects) == 0) {
 			peer->rejects = 0;
@@ -340,51 +310,48 @@ int ntru_hub_secret(void *hub, uint32_t node, uint8_t secret[NTRU_LINK_SECRET_SI
 	return 0;
 }
 
-static int receive_sealed(struct ntru_hub *hub, const uint8_t *message, size_t len)
+/* Notes an authentic sealed message first, so that none can cost a second decryption. */
+static int admit_sealed(struct ntru_hub *hub, const uint8_t *message, size_t len)
 {
-	struct ntru_session_arrival arrival = {0};
-	uint32_t node = 0;
-	int64_t mac = 0;
-	bool fresh = false;
+	int64_t mac;
 
-	if (hub->peer != NULL && !hub->peer->revoked && len > SEALED_OVERHEAD &&
-	    ntru_link_gate_check(hub->peer->secret, message, len) == 0) {
-		node = get_be32(message + HEADER_NODE);
-		arrival.session = get_be32(message + HEADER_COUNTER);
-		arrival.nonce = get_be32(message + len - GATE_SIZE);
-		memcpy(&mac, message + len - sizeof(mac), sizeof(mac));
-		fresh = arrival.session > hub->peer->counter;
-		hub->forgiven = !fresh && hub->unheard(node, arrival.session, mac);
+	if (hub->peer == NULL || hub->peer->revoked || len <= SEALED_OVERHEAD ||
+	    ntru_link_gate_check(hub->peer->secret, message, len) != 0) {
+		return 0; /* The link refuses it, and counts why. */
 	}
 
-	/* Noted first, so that no message, good or bad, can cost a second decryption. */
-	int result = fresh || hub->forgiven
-			     ? note_bytes(hub, NTRU_HUB_SEALED, node, &mac, sizeof(mac))
-			     : 0;
+	const uint32_t node = get_be32(message + HEADER_NODE);
+	const uint32_t counter = get_be32(message + HEADER_COUNTER);
+	const bool is_fresh = counter > hub->peer->counter;
 
-	if (result == 0) {
-		result = ntru_link_receive(&hub->ctx, &hub->link, message, len, &node, hub->buffer,
-					   sizeof(hub->buffer));
-	}
-	hub->forgiven = false;
-	return result < 0 ? result : note_reading(hub, node, &arrival, hub->buffer, (size_t)result);
+	memcpy(&mac, message + len - sizeof(mac), sizeof(mac));
+	hub->sealed.session = counter;
+	hub->sealed.nonce = (uint32_t)mac;
+	hub->forgiven = !is_fresh && hub->unheard(node, counter, mac);
+	return is_fresh || hub->forgiven ? note_bytes(hub, NTRU_HUB_SEALED, node, &mac, sizeof(mac))
+					 : 0;
 }
 
 bool ntru_hub_receive(struct ntru_hub *hub, struct ntru_channel *channel,
 		      const struct ntru_address *from, const uint8_t *message, size_t len)
 {
 	const bool named = len >= HEADER_NODE + sizeof(uint32_t);
+	const uint32_t node = named ? get_be32(message + HEADER_NODE) : 0;
 
-	turn_to(hub, named ? peer_of(hub, get_be32(message + HEADER_NODE)) : NULL);
-	hub->channel = channel;
-	hub->from = from;
-	hub->message = message;
-	hub->len = len;
+	turn_to(hub, named ? peer_of(hub, node) : NULL);
 
-	const int err = ntru_link_is_sealed(message, len)
-				? receive_sealed(hub, message, len)
-				: ntru_session_gateway_receive(&hub->sessions, message, len);
+	int err = ntru_link_is_sealed(message, len) ? admit_sealed(hub, message, len) : 0;
 
+	if (err == 0) {
+		err = ntru_gateway_core_receive(&hub->service, channel, from, message, len);
+	}
+	hub->forgiven = false;
+	if (err == -EALREADY && message[HEADER_TYPE] == TYPE_HELLO) {
+		const uint32_t spent[] = {get_be32(message + HEADER_COUNTER),
+					  ntru_gateway_hello_tag(message, len)};
+
+		(void)note_bytes(hub, NTRU_HUB_SPENT, node, spent, sizeof(spent));
+	}
 	if (err != 0 && hub->peer != NULL) {
 		hub->peer->rejects++;
 	}

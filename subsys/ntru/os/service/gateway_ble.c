@@ -7,7 +7,7 @@
 
 #include <ntru/transport_ble.h>
 
-#include "sessions.h"
+#include "os/service/gateway.h"
 
 /* Two of each for a node: see <ntru/fragment.h>. */
 #define SLOTS (2 * CONFIG_NTRU_BLE_PEERS)
@@ -36,7 +36,7 @@ static int find(void *user, uint32_t node, uint8_t *secret)
 
 static struct ntru_channel channel = {
 	.gateway = true,
-	.now = now_32,
+	.now = ntru_gateway_now_32,
 	.secret = find,
 	.reassemblies = reassemblies,
 	.reassembly_count = SLOTS,
@@ -71,19 +71,19 @@ static void lost(void *user, uint32_t node)
 
 static bool serve_radio(uint32_t timeout_ms)
 {
-	return serve_channel(&channel, timeout_ms);
+	return ntru_gateway_serve_channel(&channel, timeout_ms);
 }
 
 static void run(void *a, void *b, void *c)
 {
-	serve_forever(serve_radio);
+	ntru_gateway_serve_forever(serve_radio);
 }
 
 /* NOLINTNEXTLINE(misc-misplaced-const): in Zephyr's macro. */
-K_THREAD_DEFINE(radio_thread, CONFIG_MAIN_STACK_SIZE, run, NULL, NULL, NULL,
+K_THREAD_DEFINE(ntru_gateway_radio, CONFIG_MAIN_STACK_SIZE, run, NULL, NULL, NULL,
 		CONFIG_MAIN_THREAD_PRIORITY, 0, SYS_FOREVER_MS);
 
-int radio_start(struct ntru_keyring *ring)
+int ntru_gateway_ble_start(struct ntru_keyring *ring)
 {
 	const struct ntru_ble_gateway_callbacks callbacks = {
 		.wanted = is_enrolled,
@@ -103,8 +103,8 @@ int radio_start(struct ntru_keyring *ring)
 	const int err = ntru_ble_gateway_start(&callbacks, &channel.transport);
 
 	if (err != 0) {
-		return stop("Bluetooth controller", err);
+		return ntru_gateway_stop("Bluetooth controller", err);
 	}
-	k_thread_start(radio_thread);
+	k_thread_start(ntru_gateway_radio);
 	return 0;
 }

@@ -1,44 +1,52 @@
 # SPDX-License-Identifier: Apache-2.0
 
-# A node that cannot work does not build. All that is wrong is said at once.
+# A service that cannot work does not build. All that is wrong is said at once.
 
 set(faults)
 
-macro(node_needs_partition label purpose)
+macro(needs_partition label purpose)
   dt_nodelabel(found NODELABEL ${label})
   if(NOT DEFINED found)
     list(APPEND faults "The devicetree needs a flash partition labelled ${label}, for ${purpose}.")
   endif()
 endmacro()
 
-node_needs_partition(ntru_provision_partition "the node's record")
+if(CONFIG_NTRU_NODE OR CONFIG_NTRU_GATEWAY_MODE_SEALED)
+  needs_partition(ntru_provision_partition "the provisioning record")
+endif()
+if(CONFIG_NTRU_NODE_MODE_SESSION OR CONFIG_NTRU_GATEWAY_MODE_SESSION)
+  needs_partition(ntru_keys_partition "the keys")
+endif()
 if(CONFIG_NTRU_NODE_MODE_SESSION)
-  node_needs_partition(ntru_keys_partition "the node's keys")
-  node_needs_partition(ntru_queue_partition "readings that wait")
+  needs_partition(ntru_queue_partition "readings that wait")
 endif()
 
 dt_chosen(settings PROPERTY "zephyr,settings-partition")
 if(NOT DEFINED settings AND (CONFIG_SETTINGS_NVS OR CONFIG_SETTINGS_ZMS OR CONFIG_SETTINGS_FCB))
-  node_needs_partition(storage_partition "the node's counters")
+  needs_partition(storage_partition "the counters")
 endif()
 if(NOT CONFIG_NTRU_COUNTERS)
   list(APPEND faults
-    "The node's counters need CONFIG_NTRU_COUNTERS, and settings with a back end such as CONFIG_NVS.")
+    "The counters need CONFIG_NTRU_COUNTERS, and settings with a back end such as CONFIG_NVS.")
 endif()
 
-if(CONFIG_NTRU_NODE_UART)
+if(CONFIG_NTRU_NODE_UART OR CONFIG_NTRU_GATEWAY)
   dt_chosen(link PROPERTY "ntru,link-uart")
   dt_chosen(console PROPERTY "zephyr,console")
-  if(NOT DEFINED link)
+  if(NOT DEFINED link AND CONFIG_NTRU_GATEWAY)
+    list(APPEND faults "Choose the UART to the nodes as ntru,link-uart.")
+  elseif(NOT DEFINED link)
     list(APPEND faults
       "Choose the UART to the gateway as ntru,link-uart, or build with -S ntru-udp or -S ntru-ble.")
   elseif(CONFIG_UART_CONSOLE AND "${link}" STREQUAL "${console}")
     list(APPEND faults
       "ntru,link-uart is the console too: choose another UART, or set CONFIG_UART_CONSOLE=n.")
-  elseif(CONFIG_NTRU_NODE_MODE_SESSION AND NOT CONFIG_UART_INTERRUPT_DRIVEN)
-    list(APPEND faults "Sessions on a UART need a driver with CONFIG_UART_INTERRUPT_DRIVEN.")
+  elseif(NOT CONFIG_NTRU_NODE_MODE_SEALED AND NOT CONFIG_UART_INTERRUPT_DRIVEN)
+    list(APPEND faults "Listening on a UART needs a driver with CONFIG_UART_INTERRUPT_DRIVEN.")
   endif()
-elseif(CONFIG_NTRU_NODE_UDP)
+endif()
+
+if(CONFIG_NTRU_NODE_UDP)
   set(byte "(25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])")
   set(v4 "${byte}\\.${byte}\\.${byte}\\.${byte}")
   if(NOT "${CONFIG_NTRU_NODE_UDP_GATEWAY}" MATCHES "^(${v4}|\\[[0-9a-fA-F:.]+\\]):([1-9][0-9]*)$"
@@ -48,7 +56,9 @@ elseif(CONFIG_NTRU_NODE_UDP)
   elseif(NOT CONFIG_NET_IPV6 AND "${CONFIG_NTRU_NODE_UDP_GATEWAY}" MATCHES "^\\[")
     list(APPEND faults "The gateway has an IPv6 address, which needs CONFIG_NET_IPV6.")
   endif()
-else()
+endif()
+
+if(CONFIG_NTRU_SERVICE_BLE)
   dt_chosen(controller PROPERTY "zephyr,bt-hci")
   if(NOT DEFINED controller)
     list(APPEND faults "This board has no Bluetooth controller: choose another transport.")
@@ -75,5 +85,5 @@ endif()
 
 if(faults)
   list(JOIN faults "\n " sentences)
-  message(FATAL_ERROR " NTRU: this node cannot work; see docs/node.md.\n ${sentences}")
+  message(FATAL_ERROR " NTRU: this configuration cannot work; see docs/boards.md.\n ${sentences}")
 endif()

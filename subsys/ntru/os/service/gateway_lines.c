@@ -8,13 +8,7 @@
 #include <zephyr/drivers/uart.h>
 #include <zephyr/sys/crc.h>
 
-#include "gateway.h"
-
-/* A longer pack than the samples' may not fit as SenML, but any fits in base64. */
-#define JSON_MAX MAX(NTRU_SENML_JSON_MAX, 64 + 4 * DIV_ROUND_UP(PAYLOAD_MAX, 3))
-
-static char json[JSON_MAX + MEMBERS_SIZE];
-static uint32_t not_senml;
+#include "os/service/gateway.h"
 
 static void put(const char *text)
 {
@@ -23,30 +17,33 @@ static void put(const char *text)
 	}
 }
 
-int readings_start(void)
+int ntru_gateway_lines_start(void)
 {
 	int err = READINGS_ON_CONSOLE || device_is_ready(READINGS) ? 0 : -ENODEV;
 
-	if (err == 0 && IS_ENABLED(CONFIG_GATEWAY_CONFIRM) && !READINGS_ON_CONSOLE) {
-		err = confirm_listen();
+	if (err == 0 && IS_ENABLED(CONFIG_NTRU_GATEWAY_CONFIRM) && !READINGS_ON_CONSOLE) {
+		err = ntru_gateway_confirm_listen();
 	}
-	return err == 0 ? 0 : stop("UART for readings", err);
+	return err == 0 ? 0 : ntru_gateway_stop("UART for readings", err);
 }
 
 /* "checked" tells the host that a reading with no CRC before it has lost that line. */
-void readings_announce(const char *facts)
+void ntru_gateway_announce(const char *facts)
 {
 	say("gateway ready: %s checked\n", facts);
-	if (!READINGS_ON_CONSOLE) {
+	if (!READINGS_ON_CONSOLE && ntru_gateway_application->reading == NULL) {
 		put("\ngateway ready: ");
 		put(facts);
 		put(" checked\n");
 	}
 }
 
-static void add_to_first_record(const char *members)
+static void add_to_first_record(char *json, const struct ntru_session_arrival *arrival)
 {
-	const size_t len = strlen(members);
+	char members[MEMBERS_SIZE];
+	const size_t len = snprintk(members, sizeof(members), ",\"session\":\"%u-%08x\",\"record\":%u%s",
+				    arrival->session, arrival->nonce, arrival->record,
+				    arrival->anew ? ",\"anew\":true" : "");
 	char *end = json;
 
 	/* A record holds no other object, but its strings can hold anything. */
@@ -61,20 +58,18 @@ static void add_to_first_record(const char *members)
 	memcpy(end, members, len);
 }
 
-int readings_print(uint32_t node, const uint8_t *payload, size_t len, const char *members)
+int ntru_gateway_print_line(char *json, const struct ntru_session_arrival *arrival)
 {
-	if (ntru_senml_to_json(node, payload, len, json, JSON_MAX) < 0) {
-		not_senml++;
-		ntru_senml_wrap_payload(node, payload, len, json, JSON_MAX);
+	if (arrival != NULL) {
+		add_to_first_record(json, arrival);
 	}
-	add_to_first_record(members);
 
 	const uint32_t crc = crc32_ieee((const uint8_t *)json, strlen(json));
 	char check[sizeof("confirm 0x12345678\n")];
 
 	snprintk(check, sizeof(check), "confirm 0x%08x\n", crc);
-	if (IS_ENABLED(CONFIG_GATEWAY_CONFIRM)) {
-		confirm_expect();
+	if (IS_ENABLED(CONFIG_NTRU_GATEWAY_CONFIRM)) {
+		ntru_gateway_confirm_expect();
 	}
 	if (READINGS_ON_CONSOLE) {
 		say("%s%s\n", check, json);
@@ -83,10 +78,5 @@ int readings_print(uint32_t node, const uint8_t *payload, size_t len, const char
 		put(json);
 		put("\n");
 	}
-	return IS_ENABLED(CONFIG_GATEWAY_CONFIRM) ? confirm_await(crc) : 0;
-}
-
-uint32_t readings_not_senml(void)
-{
-	return not_senml;
+	return IS_ENABLED(CONFIG_NTRU_GATEWAY_CONFIRM) ? ntru_gateway_confirm_await(crc) : 0;
 }

@@ -4,10 +4,10 @@
 
 #include <errno.h>
 
-#include "gateway.h"
+#include "os/service/gateway.h"
 
 static struct ntru_provision_gateway record;
-static struct ntru_link_gateway gateway;
+static struct ntru_link_gateway link;
 
 static uint8_t payload[NTRU_SENML_CBOR_MAX];
 static uint8_t message[NTRU_LINK_MESSAGE_SIZE_MAX(sizeof(payload))];
@@ -16,60 +16,57 @@ static struct ntru_uart_receiver receiver;
 static struct ntru_frame_reader reader = {
 	.buffer = message,
 	.size = sizeof(message),
-	.stats = &stats,
+	.stats = &ntru_gateway_stats,
 };
 
-int serve_start(void)
+int ntru_gateway_mode_start(void)
 {
 	size_t size;
 	const uint8_t *data = ntru_provision_partition(&size);
-	int err = ntru_provision_gateway_read(&ctx, &record, data, size);
+	int err = ntru_provision_gateway_read(ntru_gateway_core.sessions.ctx, &record, data, size);
 
 	if (err != 0) {
-		return stop("gateway record", err);
+		return ntru_gateway_stop("gateway record", err);
 	}
-	err = ntru_gateway_init(&gateway, &record, &stats);
+	err = ntru_gateway_init(&link, &record, &ntru_gateway_stats);
 	if (err != 0) {
-		return stop("counter store", err);
+		return ntru_gateway_stop("counter store", err);
 	}
 	err = ntru_uart_listen(&receiver, LINE, backlog, sizeof(backlog));
 	if (err != 0) {
-		return stop("link's UART", err);
+		return ntru_gateway_stop("link's UART", err);
 	}
 
 	char facts[64];
 
+	ntru_gateway_core.sessions.link = &link;
+	ntru_gateway_core.sessions.buffer = payload;
+	ntru_gateway_core.sessions.buffer_size = sizeof(payload);
 	snprintk(facts, sizeof(facts), "%s, nodes enrolled: %zu",
 		 ntru_set_info(record.key.public_key.set)->name, record.node_count);
-	readings_announce(facts);
+	ntru_gateway_announce(facts);
 	/* There is no handshake to wait for. */
 	ntru_update_confirm();
 	return 0;
 }
 
-bool serve(uint32_t timeout_ms)
+bool ntru_gateway_serve(uint32_t timeout_ms)
 {
 	const int received = ntru_uart_receive(&receiver, &reader, K_MSEC(timeout_ms));
-	uint32_t node;
 
 	if (received > 0) {
 		/* This stores the node's counter, and counts the message as accepted or dropped. */
-		const int len = ntru_link_receive(&ctx, &gateway, message, received, &node, payload,
-						  sizeof(payload));
-
-		if (len >= 0) {
-			(void)readings_print(node, payload, len, "");
-		}
+		(void)ntru_gateway_core_receive(&ntru_gateway_core, NULL, NULL, message, received);
 	}
 	return received != -EAGAIN;
 }
 
-void serve_report(void)
+void ntru_gateway_report(void)
 {
-	print_totals();
+	ntru_gateway_print_totals(ntru_uart_lost(&receiver));
 }
 
-uint32_t serve_bytes_lost(void)
+int ntru_gateway_command(uint32_t node, const uint8_t *command, size_t len)
 {
-	return ntru_uart_lost(&receiver);
+	return -ENOENT;
 }

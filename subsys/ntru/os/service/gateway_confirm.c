@@ -10,26 +10,26 @@
 
 #include <ntru/keys.h>
 
-#include "gateway.h"
+#include "os/service/gateway.h"
 
 #define ANSWER     "stored 0x"
 #define CRC_AT     (sizeof(ANSWER) - 1)
 #define CRC_DIGITS 8
 
 /* Late answers to earlier readings may come first. */
-K_MSGQ_DEFINE(answers, sizeof(uint32_t), 4, sizeof(uint32_t));
+K_MSGQ_DEFINE(ntru_gateway_answers, sizeof(uint32_t), 4, sizeof(uint32_t));
 
-void confirm_expect(void)
+void ntru_gateway_confirm_expect(void)
 {
-	k_msgq_purge(&answers);
+	k_msgq_purge(&ntru_gateway_answers);
 }
 
-int confirm_await(uint32_t crc)
+int ntru_gateway_confirm_await(uint32_t crc)
 {
-	const k_timepoint_t end = sys_timepoint_calc(K_MSEC(CONFIG_GATEWAY_CONFIRM_MS));
+	const k_timepoint_t end = sys_timepoint_calc(K_MSEC(CONFIG_NTRU_GATEWAY_CONFIRM_MS));
 	uint32_t answer;
 
-	while (k_msgq_get(&answers, &answer, sys_timepoint_timeout(end)) == 0) {
+	while (k_msgq_get(&ntru_gateway_answers, &answer, sys_timepoint_timeout(end)) == 0) {
 		if (answer == crc) {
 			return 0;
 		}
@@ -47,7 +47,7 @@ static void hear(uint8_t byte)
 	latest[sizeof(latest) - 1] = (char)byte;
 	if (memcmp(latest, ANSWER, CRC_AT) == 0 &&
 	    hex2bin(latest + CRC_AT, CRC_DIGITS, crc, sizeof(crc)) != 0) {
-		(void)k_msgq_put(&answers, &(uint32_t){sys_get_be32(crc)}, K_NO_WAIT);
+		(void)k_msgq_put(&ntru_gateway_answers, &(uint32_t){sys_get_be32(crc)}, K_NO_WAIT);
 	}
 }
 
@@ -61,7 +61,7 @@ static void on_interrupt(const struct device *uart, void *user)
 	}
 }
 
-int confirm_listen(void)
+int ntru_gateway_confirm_listen(void)
 {
 	const int err = uart_irq_callback_set(READINGS, on_interrupt);
 
@@ -78,7 +78,7 @@ static int stored(const struct shell *sh, size_t argc, char **argv)
 	if (!ntru_shell_number(sh, argv[1], &crc)) {
 		return -EINVAL;
 	}
-	return k_msgq_put(&answers, &crc, K_NO_WAIT);
+	return k_msgq_put(&ntru_gateway_answers, &crc, K_NO_WAIT);
 }
 
 SHELL_CMD_ARG_REGISTER(stored, NULL, "Confirm the reading that was announced: stored CRC", stored,

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The gateway service, with no operating system. os/service and the Linux gateway both run it. */
+
+#ifndef NTRU_SERVICE_GATEWAY_H_
+#define NTRU_SERVICE_GATEWAY_H_
+
+#include <ntru/fragment.h>
+#include <ntru/gateway.h>
+#include <ntru/senml.h>
+
+struct ntru_gateway {
+	/*
+	 * Set all but `send`, `deliver` and `user`; the other callbacks get this struct as theirs. A
+	 * gateway that takes only sealed messages needs just `ctx`, `link` and the buffer.
+	 */
+	struct ntru_session_gateway sessions;
+	bool takes_sealed;
+	/* It must hold any payload in base64. One whose SenML does not fit goes out that way. */
+	char *json;
+	size_t json_size;
+	int (*output)(struct ntru_gateway *gateway, const struct ntru_gateway_reading *reading);
+
+	/* Where the message at hand came from. */
+	struct ntru_channel *channel;
+	const struct ntru_address *from;
+};
+
+/* Takes a message, and answers on its channel. Returns as ntru_session_gateway_receive(). */
+int ntru_gateway_core_receive(struct ntru_gateway *gateway, struct ntru_channel *channel,
+			      const struct ntru_address *from, const uint8_t *message, size_t len);
+
+#endif /* NTRU_SERVICE_GATEWAY_H_ */
