@@ -12,6 +12,7 @@
  * - `-EINVAL`: a pointer that is needed is NULL, or a key was not imported.
  * - `-ENOBUFS`: the output buffer is too small.
  * - `-EIO`: the hash back end failed.
+ * - `-EFAULT`: with secret addresses, the workspace or the stack is outside the uncached SRAM.
  * - whatever the random source or the engine returned, when one of them fails.
  *
  * Buffers need no alignment, and must not overlap. A failed call leaves nothing of its result in

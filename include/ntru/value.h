@@ -94,7 +94,8 @@ static inline struct ntru_value ntru_double_(const char *name, const char *unit,
 
 	memcpy(&bits, &number, sizeof(number));
 	return ntru_number_(name, unit, bits, 0,
-			    sizeof(number) == sizeof(bits) ? NTRU_VALUE_DOUBLE_ : NTRU_VALUE_FLOAT_);
+			    sizeof(number) == sizeof(bits) ? NTRU_VALUE_DOUBLE_
+							   : NTRU_VALUE_FLOAT_);
 }
 
 /* Above INT64_MAX a number loses its last digit, and does not turn negative. */

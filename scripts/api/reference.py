@@ -12,7 +12,10 @@ PAGE = "docs/api.md"
 WIDTH = 100
 
 #: A newcomer's order. Headers that are not named here follow, by name.
-_FIRST = ("ntru.h", "sets.h", "workspace.h", "zephyr.h", "seal.h", "link.h", "session.h", "keys.h")
+_FIRST = (
+    *("node.h", "node_state.h", "value.h", "gateway.h", "ntru.h", "sets.h", "workspace.h"),
+    *("zephyr.h", "seal.h", "link.h", "session.h", "keys.h"),
+)
 
 _TOP = """# API reference
 

@@ -30,6 +30,7 @@ ZEPHYR_BUILDS = (
         "ntru_nrf52840dk",
         ("-DCONFIG_BOOTLOADER_MCUBOOT=y", "-DCONFIG_NTRU_UPDATE=y", "-DCONFIG_NTRU_UPDATE_BLE=y"),
     ),
+    ("samples/minimal_node", "native_sim", ("-DCONFIG_NTRU_NODE_THREAD=y",)),
     ("tests/update/courier", "ntru_nrf52840dk", ()),
     ("samples/factory", "ntru_stm32f072b_disco", ()),
     ("tests/energy/totals", "native_sim", ("-DEXTRA_CONF_FILE=shell.conf",)),
@@ -94,7 +95,9 @@ HOST_BUILDS = (
 FUZZERS = ROOT / "tests/fuzz"
 FUZZ_BUILDS = ((replace(HOST_BUILDS[0][0], sets=cbuild.ALL_SETS), re.compile("")),)
 
-NEEDS_ZEPHYR = re.compile(r"#\s*include <(zephyr/|ntru/(zephyr|keys|accel)\.h|tinycrypt/)")
+NEEDS_ZEPHYR = re.compile(
+    r'#\s*include [<"](zephyr/|ntru/(zephyr|keys|accel|node)\.h|tinycrypt/|os/service/)'
+)
 
 Check = tuple[Path, list[str]]
 

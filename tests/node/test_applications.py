@@ -36,9 +36,10 @@ int main(void)
 		return 0;
 	}
 	for (int count = 0;; count++) {
-		const struct ntru_value values[] = {NTRU_NUMBER("count", NULL, count),
-						    NTRU_BOOLEAN("odd", count % 2)};
-
+		const struct ntru_value values[] = {
+			NTRU_NUMBER("count", NULL, count),
+			NTRU_BOOLEAN("odd", count % 2),
+		};
 		const int err = ntru_node_send(values, 2);
 
 		ntru_node_status(&status);
@@ -102,14 +103,18 @@ def test_a_node_with_its_own_thread_keeps_its_readings_through_a_kill(tmp_path):
     theirs = Application.write(tmp_path, THREADED, *settings, address)
     shutil.copytree(MINIMAL / "boards", tmp_path / "boards")
     theirs.build("native_sim", "-S", "ntru-udp", env=os.environ)
-    assert cli.main(["provision", str(fleet), "--node", "7", "--build", str(tmp_path / "build")]) == 0
+    assert (
+        cli.main(["provision", str(fleet), "--node", "7", "--build", str(tmp_path / "build")]) == 0
+    )
     command = [theirs.output("zephyr/zephyr.exe"), f"--flash={fleet}/nodes/node-7.flash"]
 
     with running(command, tmp_path) as says:
         wait_for("a backlog", lambda: says("sent 2: error 0, waiting 3"))
         assert says("early 1") and says("state connecting")
     with gateway(fleet, port=port) as served, running(command, tmp_path) as says:
-        wait_for("a reading of the second boot", lambda: query(fleet, "SELECT boot FROM nodes") == [(2,)])
+        wait_for(
+            "a reading of the second boot", lambda: query(fleet, "SELECT boot FROM nodes") == [(2,)]
+        )
         assert says("state online")
         assert cli.main(["provision", str(fleet), "--node", "7", "--revoke"]) == 0
         served.wait_for_line("again: 1 nodes")

@@ -72,7 +72,8 @@ static void start(void)
 {
 	nor_start(&nor, 2048, 7, 2, 0xff);
 	memset(&shapes, 0, sizeof(shapes));
-	host = (struct ntru_node_host){.now = now, .load_shape = load_shape, .save_shape = save_shape};
+	host = (struct ntru_node_host){
+		.now = now, .load_shape = load_shape, .save_shape = save_shape};
 	queue.boot = 0;
 	reset();
 }
@@ -97,15 +98,17 @@ TEST(every_kind_of_value_survives_a_reset)
 	start();
 	assert_int_equal(SEND(NTRU_NUMBER("i", "count", -7), NTRU_NUMBER("f", "/", 0.31F),
 			      NTRU_NUMBER("d", NULL, 0.1), NTRU_FIXED("x", "Cel", 2150, -2),
-			      NTRU_BOOLEAN("b", 4), NTRU_TEXT("t", "dr\xc3\xbc"), NTRU_TEXT("e", ""),
-			      NTRU_BYTES("y", "\0\xff", 2), NTRU_NUMBER("u", NULL, UINT64_MAX)),
+			      NTRU_BOOLEAN("b", 4), NTRU_TEXT("t", "dr\xc3\xbc"),
+			      NTRU_TEXT("e", ""), NTRU_BYTES("y", "\0\xff", 2),
+			      NTRU_NUMBER("u", NULL, UINT64_MAX)),
 			 0);
 	reset();
 	assert_string_equal(
 		delivered(),
 		",{\"n\":\"i\",\"u\":\"count\",\"v\":-7},{\"n\":\"f\",\"u\":\"/\",\"v\":0.31},"
 		"{\"n\":\"d\",\"v\":0.1},{\"n\":\"x\",\"u\":\"Cel\",\"v\":21.50},"
-		"{\"n\":\"b\",\"vb\":true},{\"n\":\"t\",\"vs\":\"dr\\u00fc\"},{\"n\":\"e\",\"vs\":\"\"},"
+		"{\"n\":\"b\",\"vb\":true},{\"n\":\"t\",\"vs\":\"dr\\u00fc\"},{\"n\":\"e\",\"vs\":"
+		"\"\"},"
 		"{\"n\":\"y\",\"vd\":\"AP8\"},{\"n\":\"u\",\"v\":1844674407370955161e1}]");
 	assert_null(delivered());
 }
@@ -117,9 +120,11 @@ TEST(integers_of_every_length_arrive_exactly)
 		const int64_t high = (int64_t)((UINT64_C(1) << bits) - 1);
 		char expected[96];
 
-		assert_int_equal(SEND(NTRU_NUMBER("a", NULL, high), NTRU_NUMBER("b", NULL, -high - 1)), 0);
-		snprintf(expected, sizeof(expected), ",{\"n\":\"a\",\"v\":%lld},{\"n\":\"b\",\"v\":%lld}]",
-			 (long long)high, (long long)(-high - 1));
+		assert_int_equal(
+			SEND(NTRU_NUMBER("a", NULL, high), NTRU_NUMBER("b", NULL, -high - 1)), 0);
+		snprintf(expected, sizeof(expected),
+			 ",{\"n\":\"a\",\"v\":%lld},{\"n\":\"b\",\"v\":%lld}]", (long long)high,
+			 (long long)(-high - 1));
 		assert_string_equal(delivered(), expected);
 	}
 	assert_int_equal(shapes.saves, 1);
@@ -216,9 +221,10 @@ TEST(the_sample_wears_a_page_less_than_10000_times_in_ten_years)
 
 	start();
 	for (int64_t i = 0; i < readings; i++) {
-		assert_int_equal(SEND(NTRU_FIXED("temperature", "Cel", -4000 + i * 16500 / readings, -2),
-				      NTRU_FIXED("humidity", "%RH", i * 10000 / readings, -2)),
-				 0);
+		assert_int_equal(
+			SEND(NTRU_FIXED("temperature", "Cel", -4000 + i * 16500 / readings, -2),
+			     NTRU_FIXED("humidity", "%RH", i * 10000 / readings, -2)),
+			0);
 		if (i % 100 == 0) {
 			reset();
 		}
@@ -264,7 +270,8 @@ TEST(any_bytes_in_the_queue_are_sent_somehow)
 		}
 		data[0] = round % 8 != 0 ? 0xbf : data[0];
 		data[1] = 0xff;
-		assert_int_equal(ntru_queue_push_fitted(&queue, data, round % (sizeof(data) + 1), 0), 0);
+		assert_int_equal(
+			ntru_queue_push_fitted(&queue, data, round % (sizeof(data) + 1), 0), 0);
 		assert_non_null(delivered());
 	}
 }
@@ -277,7 +284,8 @@ int main(void)
 		cmocka_unit_test(what_cannot_arrive_is_refused_at_once),
 		cmocka_unit_test(names_that_always_change_arrive_and_do_not_wear_the_store),
 		cmocka_unit_test(a_store_that_is_broken_or_erased_loses_no_reading),
-		cmocka_unit_test(readings_of_earlier_firmware_are_sent_and_its_format_is_kept_during_a_trial),
+		cmocka_unit_test(
+			readings_of_earlier_firmware_are_sent_and_its_format_is_kept_during_a_trial),
 		cmocka_unit_test(the_sample_wears_a_page_less_than_10000_times_in_ten_years),
 		cmocka_unit_test(notes_give_way_to_the_reading),
 		cmocka_unit_test(any_bytes_in_the_queue_are_sent_somehow),

@@ -21,9 +21,9 @@ EMPTY = "int main(void) { return 0; }\n"
 
 
 def readme_example():
-    """The README's first block of C, and the lines of the next block, which are its output."""
+    """The README's block of C that makes a key, and the lines of its output."""
     blocks = re.findall(r"^```(\w*)\n(.*?)^```$", (ROOT / "README.md").read_text(), re.M | re.S)
-    index = [language for language, _ in blocks].index("c")
+    index = ["ntru_keygen" in text for _, text in blocks].index(True)
     return blocks[index][1], blocks[index + 1][1].splitlines()
 
 

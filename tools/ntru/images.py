@@ -98,11 +98,13 @@ def from_build(build: Path) -> Target:
         raise ValueError(f"{folder} is not a Zephyr build folder: it has no zephyr/zephyr.dts")
     config = _text(folder / "zephyr" / ".config")
     base = re.search(r"(?m)^CONFIG_FLASH_BASE_ADDRESS=(\w+)", config)
-    partitions = partitions_of(folder, int(base[1], 0)) if base else {}
+    file = partition(folder, "flash0") if "\nCONFIG_BOARD_NATIVE_SIM=y" in config else None
+    partitions = partitions_of(folder, int(base[1], 0) if base else 0) if base or file else {}
     if "record" not in partitions:
         raise ValueError(f"the board in {folder} has no {LABELS['record']} in mapped flash")
     chosen = re.search(r"(?m)^CONFIG_NTRU_SET_(\w+)=y", config)
-    return Target(partitions, chosen[1].lower() if chosen else None, f"the build in {build}")
+    set_name = chosen[1].lower() if chosen else None
+    return Target(partitions, set_name, f"the build in {build}", file.size if file else 0)
 
 
 def padded(record: bytes) -> bytes:

@@ -33,7 +33,7 @@
 #define SLOT_DATA     14
 /* The longest slot: its body in whole write blocks, and one more for the mark of removal. */
 #define SLOT_MAX                                                                                   \
-	(((SLOT_DATA + NTRU_READING_DATA_MAX + NTRU_CRC32_SIZE - 1) | (WRITE_BLOCK_MAX - 1)) + 1 +  \
+	(((SLOT_DATA + NTRU_READING_DATA_MAX + NTRU_CRC32_SIZE - 1) | (WRITE_BLOCK_MAX - 1)) + 1 + \
 	 WRITE_BLOCK_MAX)
 
 static const uint8_t marker[HEADER_VERSION] = {'N', 'T', 'R', 'Q'};

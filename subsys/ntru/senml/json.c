@@ -445,7 +445,8 @@ static int finish(const struct line *line, bool valid)
 	return result;
 }
 
-int ntru_senml_to_json(uint32_t node, const uint8_t *cbor, size_t cbor_len, char *json, size_t json_size)
+int ntru_senml_to_json(uint32_t node, const uint8_t *cbor, size_t cbor_len, char *json,
+		       size_t json_size)
 {
 	struct line line = {.text = json, .size = json_size, .node = node};
 
@@ -454,7 +455,7 @@ int ntru_senml_to_json(uint32_t node, const uint8_t *cbor, size_t cbor_len, char
 }
 
 int ntru_senml_wrap_payload(uint32_t node, const uint8_t *payload, size_t len, char *json,
-		       size_t json_size)
+			    size_t json_size)
 {
 	struct line line = {.text = json, .size = len < INPUT_MAX ? json_size : 0, .node = node};
 

@@ -11,8 +11,8 @@
 
 struct ntru_gateway {
 	/*
-	 * Set all but `send`, `deliver` and `user`; the other callbacks get this struct as theirs. A
-	 * gateway that takes only sealed messages needs just `ctx`, `link` and the buffer.
+	 * Set all but `send`, `deliver` and `user`; the other callbacks get this struct as theirs.
+	 * A gateway that takes only sealed messages needs just `ctx`, `link` and the buffer.
 	 */
 	struct ntru_session_gateway sessions;
 	bool takes_sealed;

@@ -40,7 +40,8 @@ struct ntru_node_host {
 	int (*command)(void *user, const uint8_t *command, size_t len);
 	size_t (*convert)(void *user, const uint8_t *data, size_t len, struct ntru_value *values);
 	void (*step)(void *user, enum ntru_node_step step, size_t len);
-	/* Up to NTRU_NODE_NOTES_MAX more values for one try. The first give way if room is short. */
+	/* Up to NTRU_NODE_NOTES_MAX more values for one try. The first give way if room is short.
+	 */
 	size_t (*annotate)(void *user, uint32_t sequence, struct ntru_value *notes);
 };
 

@@ -72,7 +72,8 @@ static uint16_t store_shape(struct ntru_node *node, const struct ntru_value *val
 		entry = node->shapes_replaced++;
 	}
 	(void)ntru_pack_shape(values, count, shape, SHAPE_MAX);
-	return node->host->save_shape(node->user, entry, shape, len) == 0 ? tag_of(crc) : TAG_INLINE;
+	return node->host->save_shape(node->user, entry, shape, len) == 0 ? tag_of(crc)
+									  : TAG_INLINE;
 }
 
 /* With the longest numbers that its own records can have, and `dropped`. */
@@ -106,7 +107,8 @@ static NTRU_NOINLINE int pack(struct ntru_node *node, const struct ntru_value *v
 	}
 	put_be16(data, store_shape(node, values, count, scratch));
 	if (get_be16(data) == TAG_INLINE) {
-		len = ntru_pack_shape(values, count, data + head + 1, NTRU_READING_DATA_MAX - head - 1);
+		len = ntru_pack_shape(values, count, data + head + 1,
+				      NTRU_READING_DATA_MAX - head - 1);
 		if (len < 0) {
 			return -ENOSPC;
 		}
@@ -166,9 +168,10 @@ static NTRU_NOINLINE int write_with_notes(const struct ntru_node *node, const st
 					  uint8_t *cbor)
 {
 	struct ntru_value notes[NTRU_NODE_NOTES_MAX] = {0};
-	const size_t count = node->host->annotate == NULL
-				     ? 0
-				     : node->host->annotate(node->user, source->reading.sequence, notes);
+	const size_t count =
+		node->host->annotate == NULL
+			? 0
+			: node->host->annotate(node->user, source->reading.sequence, notes);
 	int len = -ENOBUFS;
 
 	for (size_t first = 0; len == -ENOBUFS && first <= count; first++) {

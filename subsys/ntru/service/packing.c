@@ -63,7 +63,9 @@ static void put_mantissa(struct room *room, int64_t mantissa)
 /* The bytes of a value that is kept as its bits; 0 for the others. */
 static size_t width_of(uint8_t type)
 {
-	return type == NTRU_VALUE_DOUBLE_ ? 8 : type == NTRU_VALUE_FLOAT_ ? 4 : type == NTRU_VALUE_BOOLEAN_;
+	return type == NTRU_VALUE_DOUBLE_  ? 8
+	       : type == NTRU_VALUE_FLOAT_ ? 4
+					   : type == NTRU_VALUE_BOOLEAN_;
 }
 
 int ntru_pack_content(const struct ntru_value *values, size_t count, uint8_t *out, size_t size)

@@ -83,7 +83,8 @@ int ntru_gateway_confirm_await(uint32_t crc);
 /* Returns 0, or the result of ntru_gateway_stop(). */
 int ntru_gateway_mode_start(void);
 
-/* Waits for one message on the UART, and takes it. Returns whether anything came, noise included. */
+/* Waits for one message on the UART, and takes it. Returns whether anything came, noise included.
+ */
 bool ntru_gateway_serve(uint32_t timeout_ms);
 
 /* Prints the totals when that cannot break into other output. */

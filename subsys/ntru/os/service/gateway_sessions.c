@@ -124,7 +124,8 @@ static int place_order(uint32_t node, const uint8_t *bytes, size_t len)
 
 int ntru_gateway_command(uint32_t node, const uint8_t *bytes, size_t len)
 {
-	int err = bytes == NULL || !IN_RANGE(len, 1, NTRU_GATEWAY_COMMAND_MAX) ? -EMSGSIZE : -ENOENT;
+	int err =
+		bytes == NULL || !IN_RANGE(len, 1, NTRU_GATEWAY_COMMAND_MAX) ? -EMSGSIZE : -ENOENT;
 
 	if (err == -ENOENT && ring.ctx != NULL) {
 		k_mutex_lock(&ring.lock, K_FOREVER);
@@ -167,7 +168,8 @@ int ntru_gateway_mode_start(void)
 		return ntru_gateway_stop("link's UART", err);
 	}
 	line.reader.stats = &ntru_gateway_stats;
-	wire = (struct ntru_channel){.transport = &line.transport, .gateway = true, .now = ntru_gateway_now_32};
+	wire = (struct ntru_channel){
+		.transport = &line.transport, .gateway = true, .now = ntru_gateway_now_32};
 
 	char facts[64];
 

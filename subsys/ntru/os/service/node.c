@@ -338,8 +338,9 @@ void ntru_node_sleep(k_timeout_t timeout)
 	for (bool is_over = false; !is_over;) {
 		const k_timeout_t left = sys_timepoint_timeout(end);
 		const uint32_t hungry_ms = HAS_RECOVERY ? ntru_recovery_feed() : INT32_MAX;
-		const uint64_t left_ms =
-			K_TIMEOUT_EQ(left, K_FOREVER) ? hungry_ms : k_ticks_to_ms_ceil64(left.ticks);
+		const uint64_t left_ms = K_TIMEOUT_EQ(left, K_FOREVER)
+						 ? hungry_ms
+						 : k_ticks_to_ms_ceil64(left.ticks);
 
 		is_over = rest((uint32_t)MIN(left_ms, hungry_ms)) || sys_timepoint_expired(end);
 	}

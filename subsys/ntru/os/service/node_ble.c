@@ -18,7 +18,8 @@ int ntru_node_line_open(struct ntru_node *node, uint8_t buffer[NODE_BUFFER_SIZE]
 	ntru_node_allow_fragments(node->channel, buffer);
 	node->channel->retry_ms = NTRU_BLE_RETRY_MS;
 
-	const int err = ntru_ble_node_start(node->sender->identity->node, &node->channel->transport);
+	const int err =
+		ntru_ble_node_start(node->sender->identity->node, &node->channel->transport);
 
 	return err == 0 ? 0 : ntru_node_stop("Bluetooth controller", err);
 }

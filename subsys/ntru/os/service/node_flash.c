@@ -179,7 +179,8 @@ int ntru_node_flash_open(struct ntru_node *node, uint8_t *scratch)
 	}
 	err = ntru_random(NULL, scratch, 1);
 	if (err != 0) {
-		ntru_node_stop(IS_ENABLED(CONFIG_NTRU_RANDOM_SEED) ? "random seed" : "generator", err);
+		ntru_node_stop(IS_ENABLED(CONFIG_NTRU_RANDOM_SEED) ? "random seed" : "generator",
+			       err);
 		if (err == -ENOENT) {
 			LOG_ERR("flash this node's records with `ntru flash`, which adds a seed");
 		}

@@ -22,8 +22,8 @@ int ntru_node_line_open(struct ntru_node *node, uint8_t buffer[NODE_BUFFER_SIZE]
 		return ntru_node_stop("address " CONFIG_NTRU_NODE_UDP_GATEWAY, -EINVAL);
 	}
 
-	const int err =
-		ntru_udp_transport_open(&udp, NULL, &gateway, sizeof(packet), packet, sizeof(packet));
+	const int err = ntru_udp_transport_open(&udp, NULL, &gateway, sizeof(packet), packet,
+						sizeof(packet));
 
 	ntru_node_allow_fragments(node->channel, buffer);
 	node->channel->transport = &udp.transport;

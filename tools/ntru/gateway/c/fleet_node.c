@@ -214,7 +214,8 @@ static bool measure(struct ntru_fleet_node *node, int64_t time)
 	if (node->waiting == NTRU_FLEET_QUEUE) {
 		node->queue.sequence++; /* so that the gateway sees the gap */
 		node->counts->overflowed++;
-	} else if (ntru_node_core_send(&node->service, values, sizeof(values) / sizeof(*values)) < 0) {
+	} else if (ntru_node_core_send(&node->service, values, sizeof(values) / sizeof(*values)) <
+		   0) {
 		node->counts->overflowed++;
 	} else if (node->sealed) {
 		node->counts->sealed++;
