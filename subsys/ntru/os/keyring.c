@@ -4,8 +4,6 @@
 
 #include <errno.h>
 
-#include <zephyr/settings/settings.h>
-
 #include "base/ct.h"
 #include "link/message.h"
 #include "os/counter_store.h"
@@ -91,7 +89,7 @@ int ntru_keyring_load(struct ntru_keyring *ring, const struct ntru_ctx *ctx)
 		.user = ring,
 		.stats = ring->link.stats,
 	};
-	return settings_subsys_init() == 0 ? load_keys(ring) : -EIO;
+	return ntru_counter_mount() == 0 ? load_keys(ring) : -EIO;
 }
 
 size_t ntru_keyring_capacity(const struct ntru_keyring *ring)
