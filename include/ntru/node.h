@@ -45,7 +45,9 @@ struct ntru_node_config {
 	int (*command)(void *user, const uint8_t *command, size_t len);
 	/**
 	 * Name the values of a reading that your earlier firmware left in the queue with
-	 * ntru_queue_push(). Without this, its bytes are sent as one value, `data`.
+	 * ntru_queue_push(). Without this, its bytes are sent as one value, `data`. If the
+	 * settings were erased, it may also be given a reading of this service, which starts with a
+	 * byte from 0x80 to 0xbf.
 	 *
 	 * @return How many of #NTRU_NODE_CONVERTED_MAX @p values it has set; 0 for none.
 	 */
@@ -77,7 +79,8 @@ NTRU_MUST_CHECK int ntru_node_start(const struct ntru_node_config *config);
 
 /**
  * Send one reading. With sessions it is in flash when this returns, and stays there until the
- * gateway has acknowledged it. In sealed mode it is sent once. Nothing is kept of @p values.
+ * gateway has acknowledged it; if the flash fails, or in the trial of some updates, it
+ * waits in RAM. In sealed mode it is sent once. Nothing is kept of @p values.
  *
  * @retval -EINVAL   A name is one that SenML forbids.
  * @retval -EMSGSIZE The reading is too long; see docs/node.md.

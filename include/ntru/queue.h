@@ -97,13 +97,16 @@ struct ntru_queue {
 	uint32_t overflowed;
 	uint16_t refusals;
 	uint16_t bad_pages;
-	uint8_t longest; /* of this boot's fitted readings */
+	uint8_t longest; /* the slot that this boot's fitted readings need */
+	uint8_t steps;   /* how often that has grown */
 	uint8_t held_count;
 	uint8_t held_len;
 	uint8_t held[10 + NTRU_READING_DATA_MAX];
 	/** @endcond */
 	/** While set, a reading that needs a page of another data size waits in RAM. */
 	bool keeps_format;
+	/** While set, every new reading waits in RAM. */
+	bool is_frozen;
 	/** Drops that the queue's flash has refused to record. Start it at what was last kept. */
 	uint32_t unrecorded;
 	/** Keep a new value of @ref unrecorded somewhere else, for the next boot. May be NULL. */
@@ -139,6 +142,7 @@ int ntru_queue_push(struct ntru_queue *queue, const void *data, size_t len, uint
 /**
  * ntru_queue_push(), for readings of up to #NTRU_READING_DATA_MAX bytes. It sets
  * ntru_queue::data_size itself: each new page gets slots for the longest reading of this boot.
+ * A longer one starts the next page, and from the second such on, the slots double.
  */
 int ntru_queue_push_fitted(struct ntru_queue *queue, const void *data, size_t len, uint64_t now_ms);
 

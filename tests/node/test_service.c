@@ -27,6 +27,7 @@ static struct {
 	size_t lengths[NTRU_NODE_SHAPES];
 	unsigned int saves;
 	bool is_broken;
+	bool is_unreadable;
 } shapes;
 
 static int64_t now(void *user)
@@ -39,6 +40,9 @@ static int load_shape(void *user, unsigned int entry, uint8_t *shape, size_t siz
 {
 	(void)user;
 	assert_true(entry < NTRU_NODE_SHAPES && shapes.lengths[entry] <= size);
+	if (shapes.is_unreadable) {
+		return -EIO;
+	}
 	memcpy(shape, shapes.bytes[entry], shapes.lengths[entry]);
 	return shapes.lengths[entry] == 0 ? -ENOENT : (int)shapes.lengths[entry];
 }
@@ -180,8 +184,36 @@ TEST(a_store_that_is_broken_or_erased_loses_no_reading)
 	assert_null(delivered());
 	assert_int_equal(SEND(NTRU_NUMBER("b", NULL, 4)), 0);
 	assert_string_equal(delivered(), ",{\"n\":\"b\",\"v\":2}]");
+	assert_null(delivered());
+	clock_ms += 600000;
 	assert_non_null(strstr(delivered(), "{\"n\":\"data\",\"vd\":"));
 	assert_string_equal(delivered(), ",{\"n\":\"b\",\"v\":4}]");
+}
+
+TEST(a_bad_read_or_a_lost_entry_of_the_store_costs_no_other_name)
+{
+	uint32_t id;
+
+	start();
+	assert_int_equal(SEND(NTRU_NUMBER("a", NULL, 1)), 0);
+	assert_non_null(delivered());
+	assert_int_equal(SEND(NTRU_NUMBER("b", NULL, 2)), 0);
+	shapes.lengths[0] = 0;
+	shapes.is_unreadable = true;
+	assert_int_equal(session.next(session.user, record, NTRU_SENML_CBOR_MAX, &id), -EIO);
+	shapes.is_unreadable = false;
+	assert_string_equal(delivered(), ",{\"n\":\"b\",\"v\":2}]");
+}
+
+TEST(readings_that_keep_growing_do_not_push_out_the_first)
+{
+	static const uint8_t bytes[NTRU_READING_DATA_MAX];
+
+	start();
+	for (size_t len = 1; len < sizeof(bytes) - 2; len++) {
+		assert_int_equal(SEND(NTRU_BYTES("b", bytes, len)), 0);
+	}
+	assert_string_equal(delivered(), ",{\"n\":\"b\",\"vd\":\"AA\"}]");
 }
 
 static size_t convert(void *user, const uint8_t *data, size_t len, struct ntru_value *values)
@@ -205,12 +237,17 @@ TEST(readings_of_earlier_firmware_are_sent_and_its_format_is_kept_during_a_trial
 	assert_int_equal(SEND(NTRU_NUMBER("a", NULL, 1), NTRU_NUMBER("b", NULL, 2)), 1);
 	assert_int_equal(nor.steps, steps);
 	queue.keeps_format = false;
+	queue.is_frozen = true;
+	assert_int_equal(SEND(NTRU_BOOLEAN("c", true)), 1);
+	assert_int_equal(nor.steps, steps);
+	queue.is_frozen = false;
 	assert_int_equal(SEND(NTRU_NUMBER("a", NULL, 3), NTRU_NUMBER("b", NULL, 4)), 0);
 	reset();
 	assert_string_equal(delivered(), ",{\"n\":\"data\",\"vd\":\"AQIDBA\"}]");
 	host.convert = convert;
 	assert_string_equal(delivered(), ",{\"n\":\"old\",\"v\":5}]");
 	assert_string_equal(delivered(), ",{\"n\":\"a\",\"v\":1},{\"n\":\"b\",\"v\":2}]");
+	assert_string_equal(delivered(), ",{\"n\":\"c\",\"vb\":true}]");
 	assert_string_equal(delivered(), ",{\"n\":\"a\",\"v\":3},{\"n\":\"b\",\"v\":4}]");
 }
 
@@ -259,6 +296,7 @@ TEST(notes_give_way_to_the_reading)
 TEST(any_bytes_in_the_queue_are_sent_somehow)
 {
 	start();
+	clock_ms = 600000;
 	assert_int_equal(SEND(NTRU_NUMBER("a", NULL, 1)), 0);
 	assert_non_null(delivered());
 	for (int round = 0; round < 3000; round++) {
@@ -283,6 +321,8 @@ int main(void)
 		cmocka_unit_test(integers_of_every_length_arrive_exactly),
 		cmocka_unit_test(what_cannot_arrive_is_refused_at_once),
 		cmocka_unit_test(names_that_always_change_arrive_and_do_not_wear_the_store),
+		cmocka_unit_test(a_bad_read_or_a_lost_entry_of_the_store_costs_no_other_name),
+		cmocka_unit_test(readings_that_keep_growing_do_not_push_out_the_first),
 		cmocka_unit_test(a_store_that_is_broken_or_erased_loses_no_reading),
 		cmocka_unit_test(
 			readings_of_earlier_firmware_are_sent_and_its_format_is_kept_during_a_trial),

@@ -20,7 +20,8 @@
 /* After so many readings in a row that failed, a reset may free a bus or a driver that is stuck. */
 #define FAILURES_MAX 10
 
-#define VALUES 2
+#define VALUES  2
+#define COLDEST (-10000)
 
 static const struct device *const sensor = DEVICE_DT_GET(DT_ALIAS(ambient_temp0));
 static uint32_t interval_ms = CONFIG_SENSOR_NODE_INTERVAL_MS;
@@ -35,7 +36,7 @@ static void describe(int16_t temperature, int16_t humidity, struct ntru_value va
 /* Release 0d64fdb queued a reading as two big-endian numbers. */
 static size_t convert(void *user, const uint8_t *data, size_t len, struct ntru_value *values)
 {
-	if (len != VALUES * sizeof(int16_t)) {
+	if (len != VALUES * sizeof(int16_t) || (int16_t)sys_get_be16(data) < COLDEST) {
 		return 0;
 	}
 	describe((int16_t)sys_get_be16(&data[0]), (int16_t)sys_get_be16(&data[2]), values);

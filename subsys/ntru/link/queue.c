@@ -109,7 +109,7 @@ static int try_page(struct ntru_queue *queue, const struct slot_label *label, co
 
 static int store(struct ntru_queue *queue, const struct slot_label *label, const uint8_t *data)
 {
-	int result = mount(queue);
+	int result = queue->is_frozen ? -EIO : mount(queue);
 
 	if (result == 0) {
 		result = try_page(queue, label, data);
@@ -189,7 +189,15 @@ int ntru_queue_push_fitted(struct ntru_queue *queue, const void *data, size_t le
 	if (queue == NULL || len > NTRU_READING_DATA_MAX) {
 		return queue == NULL ? -EINVAL : -EMSGSIZE;
 	}
-	queue->longest = len > queue->longest ? (uint8_t)len : queue->longest;
+	/* Each step leaves the rest of a page unused, so after the second they double. */
+	if (len > queue->longest) {
+		const size_t doubled = queue->steps > 1 ? 2U * queue->longest : 0;
+		const size_t wanted = len > doubled ? len : doubled;
+
+		queue->longest =
+			wanted < NTRU_READING_DATA_MAX ? (uint8_t)wanted : NTRU_READING_DATA_MAX;
+		queue->steps++;
+	}
 
 	const struct ntru_queue_place *head = &queue->head;
 	const bool stays = err == 0 && head->data_size >= queue->longest &&

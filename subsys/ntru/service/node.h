@@ -72,8 +72,8 @@ struct ntru_node {
 	uint32_t acknowledged; /* since this boot */
 	uint32_t asked_at;     /* the low bits of the time of the first unanswered message */
 	bool has_asked;
-	bool has_sent; /* so the store has one of this firmware's shapes */
 	uint8_t shapes_replaced;
+	uint8_t shape_failures;
 	uint8_t state;
 };
 

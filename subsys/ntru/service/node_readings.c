@@ -22,6 +22,8 @@
 #define MORE_RECORDS 128
 /* How long a reading whose shape has been erased waits for the application to send one like it. */
 #define NAMING_MS 600000
+/* How often it waits for a store that cannot be read. */
+#define SHAPE_TRIES 6
 
 static uint16_t tag_of(uint32_t crc)
 {
@@ -30,18 +32,25 @@ static uint16_t tag_of(uint32_t crc)
 	return tag == TAG_INLINE ? TAG_MARK : tag;
 }
 
-/* Returns the length of the shape; or -ENOENT, with `entry` at the first free one. */
+/* Returns the length of the shape; or -EIO, or -ENOENT with `entry` at the first free one. */
 static int find_shape(const struct ntru_node *node, uint16_t tag, uint8_t shape[SHAPE_MAX],
 		      unsigned int *entry)
 {
-	for (*entry = 0; *entry < NTRU_NODE_SHAPES; ++*entry) {
-		const int len = node->host->load_shape(node->user, *entry, shape, SHAPE_MAX);
+	int err = -ENOENT;
 
-		if (len < 0 || tag_of(ntru_crc32(0, shape, (size_t)len)) == tag) {
+	*entry = NTRU_NODE_SHAPES;
+	for (unsigned int i = 0; i < NTRU_NODE_SHAPES; i++) {
+		const int len = node->host->load_shape(node->user, i, shape, SHAPE_MAX);
+
+		if (len >= 0 && tag_of(ntru_crc32(0, shape, (size_t)len)) == tag) {
 			return len;
 		}
+		if (len == -ENOENT && i < *entry) {
+			*entry = i;
+		}
+		err = len < 0 && len != -ENOENT ? -EIO : err;
 	}
-	return -ENOENT;
+	return err;
 }
 
 /* A queued reading may need any entry, and names that always change must not wear the flash. */
@@ -127,7 +136,6 @@ int ntru_node_enqueue(struct ntru_node *node, const struct ntru_value *values, s
 	if (len < 0) {
 		return len;
 	}
-	node->has_sent = true;
 
 	const int err = ntru_queue_push_fitted(node->queue, data, (size_t)len,
 					       (uint64_t)node->host->now(node->user));
@@ -186,7 +194,7 @@ int ntru_node_encode(const struct ntru_node *node, const struct ntru_senml_readi
 	return write_with_notes(node, &(struct source){.reading = *reading}, cbor);
 }
 
-/* Returns -ENOENT if the store lacks its shape, and -EINVAL if it is not one of the service's. */
+/* Fails as find_shape(), or with -EINVAL if it is not one of the service's. */
 static NTRU_NOINLINE int write_packed(const struct ntru_node *node, struct source source,
 				      const struct ntru_reading *queued, uint8_t *cbor)
 {
@@ -208,7 +216,7 @@ static NTRU_NOINLINE int write_packed(const struct ntru_node *node, struct sourc
 		const int len = find_shape(node, tag, shape, &entry);
 
 		if (len < 0) {
-			return -ENOENT;
+			return len;
 		}
 		source.shape = (struct packed){shape, (size_t)len};
 	}
@@ -224,7 +232,7 @@ static NTRU_NOINLINE int write_foreign(const struct ntru_node *node, struct sour
 	int len = -EINVAL;
 
 	source.reading.values = values;
-	if (node->host->convert != NULL) {
+	if (node->host->convert != NULL && queued->boot != node->queue->boot) {
 		source.reading.value_count =
 			node->host->convert(node->user, queued->data, queued->len, values);
 	}
@@ -239,7 +247,7 @@ static NTRU_NOINLINE int write_foreign(const struct ntru_node *node, struct sour
 	return len;
 }
 
-int ntru_node_encode_queued(const struct ntru_node *node, const struct ntru_reading *queued,
+int ntru_node_encode_queued(struct ntru_node *node, const struct ntru_reading *queued,
 			    uint8_t *cbor)
 {
 	const struct source source = {
@@ -248,8 +256,13 @@ int ntru_node_encode_queued(const struct ntru_node *node, const struct ntru_read
 	};
 	const int len = write_packed(node, source, queued, cbor);
 
-	if (len == -ENOENT && !node->has_sent && node->host->now(node->user) < NAMING_MS) {
+	if (len == -ENOENT && node->host->now(node->user) < NAMING_MS) {
 		return -ENODATA;
 	}
+	if (len == -EIO && node->shape_failures < SHAPE_TRIES) {
+		node->shape_failures++;
+		return len;
+	}
+	node->shape_failures = len == -EIO ? SHAPE_TRIES : 0;
 	return len >= 0 ? len : write_foreign(node, source, queued, cbor);
 }

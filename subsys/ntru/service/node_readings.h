@@ -14,7 +14,7 @@ int ntru_node_enqueue(struct ntru_node *node, const struct ntru_value *values, s
 int ntru_node_encode(const struct ntru_node *node, const struct ntru_senml_reading *reading,
 		     uint8_t *cbor);
 /* -ENODATA if it should wait for the application to name its values. */
-int ntru_node_encode_queued(const struct ntru_node *node, const struct ntru_reading *queued,
+int ntru_node_encode_queued(struct ntru_node *node, const struct ntru_reading *queued,
 			    uint8_t *cbor);
 
 #endif /* NTRU_SERVICE_NODE_READINGS_H_ */

@@ -15,6 +15,7 @@
 LOG_MODULE_REGISTER(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 
 #define HAS_COSTS    IS_ENABLED(CONFIG_NTRU_NODE_COSTS)
+#define HAS_THREAD   IS_ENABLED(CONFIG_NTRU_NODE_THREAD)
 #define HAS_RECOVERY IS_ENABLED(CONFIG_NTRU_RECOVERY)
 
 /* After so long without an acknowledgement, the node suspects itself. */
@@ -133,6 +134,8 @@ static void check_silence(void)
 		if (HAS_RECOVERY && silence.has_failed) {
 			ntru_recovery_restart();
 		}
+	} else if (HAS_RECOVERY) {
+		ntru_recovery_succeeded();
 	}
 	silence.since = k_uptime_get_32();
 	silence.acknowledged = node.acknowledged;
@@ -202,6 +205,9 @@ static void run(void *result, void *b, void *c)
 
 		listen_for(MIN(wait_ms, TURN_MS));
 		unlock();
+		if (HAS_RECOVERY) {
+			(void)ntru_recovery_feed();
+		}
 	}
 }
 
@@ -294,18 +300,19 @@ static int send_reading(const struct ntru_value *values, size_t count)
 	if (node.state == NTRU_NODE_STOPPED) {
 		return -ENODEV;
 	}
-	/* The last sealed message may still be leaving in fragments. */
-	while (!NODE_HAS_SESSION && ntru_channel_sending(&channel)) {
-		listen_for(TURN_MS);
-	}
 	if (NODE_HAS_SESSION) {
-		node.queue->keeps_format = ntru_update_on_trial();
+		ntru_node_flash_mind_trial();
 	}
 
 	const int result = ntru_node_core_send(&node, values, count);
 
 	if (result > 0) {
-		LOG_WRN("the flash has not taken a reading, so it waits in RAM");
+		LOG_WRN("%s, so a reading waits in RAM",
+			ntru_update_on_trial() ? "this image is on trial" : "the flash has failed");
+	}
+	/* A sealed message may leave in fragments, and there is no later try. */
+	while (!NODE_HAS_SESSION && ntru_channel_sending(&channel)) {
+		listen_for(TURN_MS);
 	}
 	return MIN(result, 0);
 }
@@ -324,7 +331,7 @@ int ntru_node_send(const struct ntru_value *values, size_t count)
 			: err == -ENODEV   ? "the node is not started"
 					   : "it can be neither queued nor sealed",
 			err);
-	} else if (!IS_ENABLED(CONFIG_NTRU_NODE_THREAD)) {
+	} else if (!HAS_THREAD) {
 		listen_for(0);
 		(void)work();
 	}
@@ -337,7 +344,8 @@ void ntru_node_sleep(k_timeout_t timeout)
 
 	for (bool is_over = false; !is_over;) {
 		const k_timeout_t left = sys_timepoint_timeout(end);
-		const uint32_t hungry_ms = HAS_RECOVERY ? ntru_recovery_feed() : INT32_MAX;
+		const uint32_t hungry_ms =
+			HAS_RECOVERY && !HAS_THREAD ? ntru_recovery_feed() : INT32_MAX;
 		const uint64_t left_ms = K_TIMEOUT_EQ(left, K_FOREVER)
 						 ? hungry_ms
 						 : k_ticks_to_ms_ceil64(left.ticks);

@@ -27,6 +27,9 @@ int ntru_node_flash_open(struct ntru_node *node, uint8_t *scratch);
 /* Reads the identity and the keys again, in case a flipped bit has hit what is in RAM. */
 int ntru_node_flash_reload(const struct ntru_node *node);
 
+/* Call it before each push. It keeps from the queue what the last image could not read. */
+void ntru_node_flash_mind_trial(void);
+
 int ntru_node_flash_store_key(void *user, const uint8_t *key, size_t len);
 int ntru_node_flash_load_shape(void *user, unsigned int entry, uint8_t *shape, size_t size);
 int ntru_node_flash_save_shape(void *user, unsigned int entry, const uint8_t *shape, size_t len);

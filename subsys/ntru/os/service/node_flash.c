@@ -14,11 +14,16 @@
 
 #include <ntru/keys.h>
 #include <ntru/queue_flash.h>
+#include <ntru/update.h>
+
+#include "os/counter_store.h"
 
 LOG_MODULE_DECLARE(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 
 /* The last character is the entry, from 'a'. */
 #define SHAPE_SETTING "ntru/shape/?"
+/* 1 once an image with this service has been confirmed. */
+#define SERVICE_COUNTER "ntru/service"
 
 static struct ntru_node_keys keys;
 static struct ntru_link_sender sender;
@@ -112,6 +117,21 @@ int ntru_node_flash_reload(const struct ntru_node *node)
 	const int err = read_record();
 
 	return err != 0 ? err : load_keys(node, node->message, 0);
+}
+
+void ntru_node_flash_mind_trial(void)
+{
+	static uint32_t is_established;
+
+	if (!IS_ENABLED(CONFIG_NTRU_UPDATE)) {
+		return;
+	}
+	queue.keeps_format = ntru_update_on_trial();
+	if (is_established == 0 && ntru_counter_load(SERVICE_COUNTER, &is_established) == 0 &&
+	    is_established == 0 && !queue.keeps_format) {
+		is_established = ntru_counter_store(SERVICE_COUNTER, 1) == 0;
+	}
+	queue.is_frozen = queue.keeps_format && is_established == 0;
 }
 
 int ntru_node_flash_store_key(void *user, const uint8_t *key, size_t len)
