@@ -48,6 +48,7 @@ tests:
       - CONFIG_NTRU_SET_SNTRUP653=y
       - sensor_node_CONFIG_SAMPLE_MODE_SEALED=y
       - sensor_node_CONFIG_NTRU_SET_SNTRUP653=y
+    extra_configs: [CONFIG_NTRU_GATEWAY_MODE_SEALED=y]
     harness_config:
       robot_testsuite: ../../tests/samples/sealed_sntrup.robot
 

@@ -23,6 +23,7 @@ static const char *const left_to_the_stack[] = {
 	"starts:",
 	"step:",
 	"sum:",
+	"sums:",
 	"v:",
 	/* Noise's handshake hash, and tags that are about to be sent. */
 	"before:",

@@ -54,7 +54,7 @@ def joins(parts, key="fleet/gateway.key"):
 
 
 @pytest.mark.parametrize("name", ["ees743ep1", "sntrup761"])
-@pytest.mark.parametrize("board", images.BOARDS)
+@pytest.mark.parametrize("board", [images.DEFAULT_BOARD, NRF])
 def test_each_node_joins(ntru, board, name):
     facts = provision(ntru, '1,"=A1, ""<b>"""\n0xFFFFFFFF,\n', "--board", board, "--set", name).json
     assert [(each["node"], each["name"]) for each in facts["added"]] == [
@@ -304,10 +304,10 @@ def test_a_list_that_an_editor_saved(ntru):
     assert enrolment.read(LIST) == before
 
 
-@pytest.mark.parametrize(("board", "base"), [*zip(images.BOARDS, (0x08000000, 0), strict=True)])
+@pytest.mark.parametrize(("board", "base"), [*zip(images.BOARDS, (0x08000000, 0, 0), strict=True)])
 def test_the_addresses_are_the_devicetrees(board, base):
     sources = [*(ROOT / "boards/ntru" / board).glob("*.dts")]
-    sources.append(ROOT / f"samples/sensor_node/boards/{board}.overlay")
+    sources += (ROOT / "samples").glob(f"*_node/boards/{board}.overlay")
     tree, found = "".join(path.read_text() for path in sources), {}
     for name, label in images.LABELS.items():
         if reg := re.search(rf"{label}: [^}}]*reg = <(\w+) DT_SIZE_K\((\d+)\)>", tree):

@@ -16,6 +16,7 @@
 #ifdef RING_ROWS
 
 #include "base/ct.h"
+#include "base/wipe.h"
 #include "ring/kernel.h"
 
 #define BYTES UINT32_C(0x01010101)
@@ -100,6 +101,7 @@ static NTRU_NOINLINE void rotations(ntru_word *out, const ntru_word *bytes, size
 			used = 1;
 		}
 	} while (positions != end);
+	ntru_wipe((void *)rows, sizeof(rows));
 }
 
 /* `weight` more than the product by one short list. */

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include <senml.h>
+#include <ntru/senml.h>
 
 #define DIGITS "0123456789"
 #define NAME   "-./:_" DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
