@@ -13,7 +13,7 @@ from setuptools.errors import PlatformError
 
 sys.path.insert(0, str(Path(__file__).resolve().parent / "tools"))
 
-from ntru import cbuild, recipe
+from ntru.native import cbuild, recipe
 
 
 class WithCore(Distribution):
@@ -30,7 +30,7 @@ class BuildCore(build_ext):
             library = recipe.build()
         except cbuild.BuildError as error:
             raise PlatformError(str(error)) from None
-        package = Path(self.build_lib, "ntru")
+        package = Path(self.build_lib, "ntru", "native")
         package.mkdir(parents=True, exist_ok=True)
         shutil.copy(library, package / recipe.NAME)
         shutil.copy(cbuild.ROOT / "include" / "ntru" / "sets.h", package)

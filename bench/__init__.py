@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Cycle, stack and size measurements; docs/performance.md gives the method."""
+"""Cycle, stack and size measurements; docs/reference/performance.md gives the method."""

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bench import publish, rows, session, suite, targets
-from bench.api import Refused
-from bench.machine import Fault
-from bench.power_model import BadPowerModel
 from bench.rows import Row
-from ntru.cbuild import BuildError
+from ntru.native.cbuild import BuildError
+from scripts.emulators.api import Refused
+from scripts.emulators.machine import Fault
+from scripts.emulators.power_model import BadPowerModel
 from scripts.env import Unavailable
 
 BASELINE = Path(__file__).with_name("baseline.json")

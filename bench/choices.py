@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The builds that docs/choosing.md compares, each with its strength as that page explains it."""
+"""The builds that docs/guide/choosing.md compares, each with its strength."""
 
 from typing import NamedTuple
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bench import published
-from bench.model import RV32
 from bench.peers.recipes import MLKEM_NATIVE, WOLFSSL_MLKEM, WOLFSSL_X25519
 from bench.rows import CONSTANT_TIME, KEM, PEER, PUBLIC_KEM, Row
 from bench.tables import M0, M4, Rows, _markdown, pick, short
+from scripts.emulators.model import RV32
 
 DEFAULT, ML_KEM = "EES743EP1", "ML-KEM-768"
 CORES = {M0: "Cortex-M0", M4: "Cortex-M4", RV32: "RV32IMC"}
@@ -122,7 +122,7 @@ def headline(found: Rows) -> str:
     )
     parts = [_markdown(_COLUMNS, map(_line, shown), 2), _wrapped(legend), losses(shown)]
     if others:
-        link = "[docs/performance.md](docs/performance.md#against-the-fastest)"
+        link = "[docs/reference/performance.md](docs/reference/performance.md#against-the-fastest)"
         parts.append(_wrapped(f"It also loses in places to {_listed(others)}: see {link}."))
     return "\n".join(parts)
 

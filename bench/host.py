@@ -13,13 +13,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import api, firmware, rows
+from bench import rows
 from bench.measure import TAPE, longest_message
-from bench.native import Native
 from bench.peers import driver, recipes
 from bench.rows import Key, Row, WrongResult
 from bench.targets import HOST, HOST_PEER
-from ntru import cbuild
+from ntru.native import cbuild
+from scripts.emulators import api, firmware
+from scripts.emulators.native import Native
 from scripts.env import Unavailable
 
 ROUNDS = 2001

@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bench import firmware, model, patterns, rows
-from bench.api import Api
-from bench.machine import Cost, Machine
+from bench import patterns, rows
 from bench.rows import CONSTANT_TIME as CONSTANT_TIME
 from bench.rows import KEM, PUBLIC, PUBLIC_KEM, Key, Row, WrongResult
-from ntru import cbuild
+from ntru.native import cbuild
+from scripts.emulators import firmware, model
+from scripts.emulators.api import Api
+from scripts.emulators.machine import Cost, Machine
 
 PROFILES = ("fast", "small")
 SETS = tuple(sorted(cbuild.SETS, key=lambda name: (patterns.SHAPES[name][0], name)))

@@ -12,10 +12,10 @@ import statistics
 import struct
 from dataclasses import dataclass
 
-from bench import firmware
-from bench.machine import Machine
 from bench.rows import WrongResult
-from ntru import cbuild
+from ntru.native import cbuild
+from scripts.emulators import firmware
+from scripts.emulators.machine import Machine
 
 KINDS = ("unmixed", "mixed", "overlapping")
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The plots of docs/performance.md, each a function of the rows."""
+"""The plots of docs/reference/performance.md, each a function of the rows."""
 
 import io
 from collections.abc import Callable

@@ -9,14 +9,14 @@ from typing import TypeVar
 from bench import comparison, tables
 from bench.rows import BadRows
 from bench.thesis import tables as thesis
-from ntru.cbuild import ROOT
+from ntru.native.cbuild import ROOT
 from scripts.env import venv
 
 PAGES = (
     ROOT / "README.md",
-    ROOT / "docs/performance.md",
-    ROOT / "docs/avr.md",
-    ROOT / "docs/choosing.md",
+    ROOT / "docs/reference/performance.md",
+    ROOT / "docs/reference/avr.md",
+    ROOT / "docs/guide/choosing.md",
 )
 PLOTS = ROOT / "docs/plots"
 TABLES = tables.TABLES | comparison.TABLES | thesis.TABLES

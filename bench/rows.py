@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""One measurement, and the JSON list of them. docs/performance.md describes the fields."""
+"""One measurement, and the JSON list of them. docs/reference/performance.md has the fields."""
 
 import functools
 import json
@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from bench import firmware, model, power_model
-from bench.machine import Cost
+from scripts.emulators import firmware, model, power_model
+from scripts.emulators.machine import Cost
 
 FORMAT = 1
 OPERATIONS = ("keygen", "encrypt", "decrypt")

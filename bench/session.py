@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bench import firmware, sealed_node
-from bench.machine import Cost, Machine
 from bench.rows import WrongResult
-from ntru import cbuild, core, records, session
+from ntru.keys import records
+from ntru.native import cbuild, core, session
+from scripts.emulators import firmware, sealed_node
+from scripts.emulators.machine import Cost, Machine
 
 READING_SIZE = 32
 

@@ -3,14 +3,15 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from bench import measure, patterns, power_model, published, rows, targets
+from bench import measure, patterns, published, rows, targets
 from bench.avr.measure import SETS as AVR_SETS
 from bench.choices import CHOICES
-from bench.machine import OTHER
 from bench.peers.recipes import LIBRARIES, cores
 from bench.rows import CONSTANT_TIME, KEM, OPERATIONS, PEER, Key, Row
 from bench.sntrup import measure as sntrup
 from bench.sntrup.products import DENSE
+from scripts.emulators import power_model
+from scripts.emulators.machine import OTHER
 
 Rows = Mapping[Key, Row]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from bench.measure import Build
-from bench.model import RV32
 from bench.rows import CONSTANT_TIME, OPERATIONS, PEER, PUBLIC, PUBLIC_KEM, Key, Row
+from scripts.emulators.model import RV32
 
 KB = 1024
 TOLERANCE_PERCENT = 2

@@ -15,7 +15,7 @@ from bench.accel.testbench import BusError
 from bench.rows import BadRows
 from scripts.env import ROOT, venv
 
-PAGE = ROOT / "docs/accelerator.md"
+PAGE = ROOT / "docs/internals/accelerator.md"
 PLOT = publish.PLOTS / "accelerator.svg"
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Whole operations on the verilated engine, as docs/accelerator-engine.md describes them."""
+"""Whole operations on the verilated engine; see docs/internals/accelerator-engine.md."""
 
 import re
 from collections.abc import Iterable

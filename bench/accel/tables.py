@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The tables of docs/accelerator.md, each a function of the results."""
+"""The tables of docs/internals/accelerator.md, each a function of the results."""
 
 from bench.accel.design import Design
 from bench.accel.products import SETS

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The verilated accelerator, driven over its buses as docs/accelerator.md describes."""
+"""The verilated accelerator, driven over its buses as docs/internals/accelerator.md describes."""
 
 import ctypes
 import functools

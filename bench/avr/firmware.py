@@ -4,9 +4,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from bench import api
 from bench.avr.machine import Machine
-from ntru import cbuild
+from ntru.native import cbuild
+from scripts.emulators import api
 from scripts.env import debian
 
 HARNESS = Path(__file__).with_name("harness.c")
@@ -18,7 +18,7 @@ FLAGS_FOR_SIZE = ("-ffunction-sections", "-fdata-sections")
 
 
 def options(*sets: str, profile: str = "fast", assembly: bool = True) -> cbuild.Options:
-    """The build that docs/avr.md describes; without `assembly`, the portable C."""
+    """The build that docs/reference/avr.md describes; without `assembly`, the portable C."""
     extra = ("SECRET_ADDRESSES", "ASM_AVR") if assembly else ("SECRET_ADDRESSES",)
     return cbuild.Options(sets=sets, profile=profile, extra=extra)
 

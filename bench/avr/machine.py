@@ -10,8 +10,8 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-from bench.machine import PAINT, Fault
-from ntru import cbuild
+from ntru.native import cbuild
+from scripts.emulators.machine import PAINT, Fault
 from scripts.env import debian
 
 FLASH_SIZE = 0x20000

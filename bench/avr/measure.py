@@ -6,10 +6,10 @@ import random
 from bench import rows
 from bench.avr import firmware
 from bench.avr.machine import Cost, Machine
-from bench.firmware import flash_bytes
 from bench.measure import KEM_NEEDS, MESSAGES, NEEDS, longest_message
 from bench.rows import CONSTANT_TIME, Key, Row, WrongResult
-from ntru import cbuild
+from ntru.native import cbuild
+from scripts.emulators.firmware import flash_bytes
 from scripts.env import debian
 
 CORE = "avr"

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from bench.driver import measure
-from ntru import cbuild
+from ntru.native import cbuild
 from scripts.env import Unavailable, zephyr
 
 #: With this set and these lanes, an encryption must be this many times as fast as in software.

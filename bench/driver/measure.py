@@ -8,8 +8,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import power_model, renode_trace
 from scripts import process
+from scripts.emulators import power_model, renode_trace
 from scripts.env import ROOT, say
 
 BOARD = ROOT / "boards/ntru/ntru_arty_a7"

@@ -14,7 +14,7 @@ from bench.engine import results, tables
 from bench.rows import BadRows
 from scripts.env import ROOT
 
-PAGE = ROOT / "docs/accelerator-engine.md"
+PAGE = ROOT / "docs/internals/accelerator-engine.md"
 
 
 def page(found: results.Results) -> str:

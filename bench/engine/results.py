@@ -14,7 +14,7 @@ from bench.accel.testbench import IDLE, STREAMS, Register, Testbench
 from scripts.env import ROOT
 
 FILE = Path(__file__).with_name("results.json")
-ANSWERS = ROOT / "tests/sves/known_answers"
+ANSWERS = ROOT / "tests/core/sves/known_answers"
 
 
 class Published(NamedTuple):

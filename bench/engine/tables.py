@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The tables of docs/accelerator-engine.md, each a function of the results."""
+"""The tables of docs/internals/accelerator-engine.md, each a function of the results."""
 
 from bench.accel.operations import SETS
 from bench.engine.results import ARTIX_7_35T, PUBLISHED, RINGS, UNIVERSAL, Build, Results

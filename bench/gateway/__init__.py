@@ -16,7 +16,7 @@ from bench.publish import with_tables, write
 from ntru import keys
 from scripts.env import ROOT
 
-PAGE = ROOT / "docs" / "gateway.md"
+PAGE = ROOT / "docs" / "reference" / "gateway.md"
 
 
 def publish(page: Path, text: str) -> None:
@@ -40,7 +40,7 @@ def main(arguments: Sequence[str]) -> int:
         default=keys.DEFAULT_SET,
         choices=keys.sets(),
         metavar="NAME",
-        help="the nodes' parameter set; only the default, %(default)s, rewrites docs/gateway.md",
+        help="the nodes' parameter set; only the default, %(default)s, rewrites the docs",
     )
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the figures there too")
     options = parser.parse_args(arguments)

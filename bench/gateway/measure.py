@@ -12,9 +12,9 @@ from typing import NamedTuple
 import psutil
 
 from bench.gateway import junk, processes
-from ntru.gateway import fleet, fleet_files
 from ntru.gateway.folder import STORE
 from ntru.gateway.reader import Reader
+from ntru.simulate import fleet, fleet_files
 from scripts.env import say
 
 #: Readings a second at which the cost of one is taken.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Judges the gateway's figures against its targets, and sets them out for docs/gateway.md."""
+"""Judges the gateway's figures against its targets, and sets them out for the docs."""
 
 import os
 import platform

@@ -4,11 +4,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from bench import firmware, rows
-from bench.machine import Cost, Machine
+from bench import rows
 from bench.peers.recipes import PEERS, Recipe
 from bench.rows import OPERATIONS, PEER, Key, Row, WrongResult
-from ntru import cbuild
+from ntru.native import cbuild
+from scripts.emulators import firmware
+from scripts.emulators.machine import Cost, Machine
 
 KEYS, CIPHERTEXT, SECRET = 16384, 2048, 256  # room for any peer's
 FLAGS = ("-O3", "-std=gnu11")  # faster than -O2 or -Os for each library

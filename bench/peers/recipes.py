@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bench import model, targets, thesis
+from bench import targets, thesis
 from bench.peers import crates
+from scripts.emulators import model
 
 HERE = Path(__file__).parent
 M0, M4 = model.CORES

@@ -4,12 +4,13 @@
 import dataclasses
 import random
 
-from bench import firmware, model, rows
-from bench.api import Api
-from bench.machine import Machine
+from bench import rows
 from bench.measure import KEM_NEEDS, NEEDS, PUBLIC_ADDRESSES, Build
 from bench.rows import CONSTANT_TIME, Key, Row, WrongResult
 from bench.sntrup import plain, products
+from scripts.emulators import firmware, model
+from scripts.emulators.api import Api
+from scripts.emulators.machine import Machine
 
 SETS = tuple(plain.SETS)
 

@@ -6,11 +6,11 @@ import random
 import struct
 from pathlib import Path
 
-from bench import firmware
-from bench.machine import Machine
 from bench.rows import WrongResult
 from bench.sntrup import plain
-from ntru import cbuild
+from ntru.native import cbuild
+from scripts.emulators import firmware
+from scripts.emulators.machine import Machine
 
 #: The nonzero coefficients of f1, f2 and f3. The first two multiply to about w.
 PRODUCT_FORM = (18, 16, 8)

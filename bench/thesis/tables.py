@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The thesis's comparison in docs/performance.md, as a function of the rows."""
+"""The thesis's comparison in docs/reference/performance.md, as a function of the rows."""
 
 from collections.abc import Callable, Sequence
 

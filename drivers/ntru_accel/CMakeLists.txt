@@ -3,7 +3,7 @@
 if(NOT CONFIG_DT_HAS_NTRU_ACCEL_ENABLED)
   message(FATAL_ERROR
     "NTRU: CONFIG_NTRU_ACCEL needs an enabled devicetree node with compatible = \"ntru,accel\", and "
-    "this board has none. Add one in an overlay (see docs/accelerator-driver.md), or set "
+    "this board has none. Add one in an overlay (see docs/reference/accelerator-driver.md), or set "
     "CONFIG_NTRU_ACCEL=n.")
 endif()
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The register map, which docs/accelerator.md describes. */
+/* The register map, which docs/internals/accelerator.md describes. */
 
 #ifndef NTRU_ACCEL_REGISTERS_H_
 #define NTRU_ACCEL_REGISTERS_H_

@@ -6,7 +6,8 @@
  *
  * A message that fits the MTU travels as it is. A longer one is cut into authenticated fragments,
  * and those that get lost are sent again. All memory is the caller's; a channel whose messages
- * always fit needs no slots, and no @ref ntru_channel::secret. docs/transports.md has the format.
+ * always fit needs no slots, and no @ref ntru_channel::secret. docs/reference/transports.md has the
+ * format.
  *
  * Needs CONFIG_NTRU_LINK. A channel serves one thread. Initialise structs by member name, and
  * start the private members at zero.

@@ -12,7 +12,7 @@
  * @endcode
  *
  * The service owns the keys, the enrolments, the sessions and the transports. Needs
- * CONFIG_NTRU_GATEWAY; docs/zephyr-gateway.md has the rest.
+ * CONFIG_NTRU_GATEWAY; docs/reference/zephyr-gateway.md has the rest.
  */
 
 #ifndef NTRU_GATEWAY_H_

@@ -4,10 +4,10 @@
  * @file
  * @brief Keys in flash, on Zephyr: a node's identity, and a gateway's keys and enrolled nodes.
  *
- * Needs CONFIG_NTRU_KEYS. docs/keys.md tells how to use and lay out the flash. A change is in flash
- * when its call returns 0, and a power cut leaves it either done or not done. Besides the errors
- * listed, a call returns -EIO when the flash fails. A thread in user mode can only read a store
- * that is open, and otherwise gets -EPERM.
+ * Needs CONFIG_NTRU_KEYS. docs/reference/keys.md tells how to use and lay out the flash. A change
+ * is in flash when its call returns 0, and a power cut leaves it either done or not done. Besides
+ * the errors listed, a call returns -EIO when the flash fails. A thread in user mode can only read
+ * a store that is open, and otherwise gets -EPERM.
  */
 
 #ifndef NTRU_KEYS_H_

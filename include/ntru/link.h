@@ -6,8 +6,9 @@
  *
  * Bytes in, bytes out: nothing here does I/O or touches storage, except through your callbacks.
  * A node calls ntru_link_send(), then ntru_frame_write(). A gateway gives each byte that arrives
- * to ntru_frame_read(), and each whole frame to ntru_link_receive(). docs/protocol.md has the
- * formats and the threat model. A link that has a way back is better served by <ntru/session.h>.
+ * to ntru_frame_read(), and each whole frame to ntru_link_receive(). docs/internals/protocol.md has
+ * the formats and the threat model. A link that has a way back is better served by
+ * <ntru/session.h>.
  *
  * Needs CONFIG_NTRU_LINK. The rules at the top of <ntru/ntru.h> hold here too. Each struct serves
  * one thread at a time. Initialise structs by member name: later releases may add members, for

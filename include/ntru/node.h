@@ -17,8 +17,8 @@
  * @endcode
  *
  * The service owns the node's keys, counters, queue, session and transport. Needs
- * CONFIG_NTRU_NODE; docs/node.md has the rest. Unless CONFIG_NTRU_NODE_THREAD is set, it works only
- * within these calls: make them from one thread, and wait in ntru_node_sleep().
+ * CONFIG_NTRU_NODE; docs/reference/node.md has the rest. Unless CONFIG_NTRU_NODE_THREAD is set, it
+ * works only within these calls: make them from one thread, and wait in ntru_node_sleep().
  */
 
 #ifndef NTRU_NODE_H_
@@ -83,7 +83,7 @@ NTRU_MUST_CHECK int ntru_node_start(const struct ntru_node_config *config);
  * waits in RAM. In sealed mode it is sent once. Nothing is kept of @p values.
  *
  * @retval -EINVAL   A name is one that SenML forbids.
- * @retval -EMSGSIZE The reading is too long; see docs/node.md.
+ * @retval -EMSGSIZE The reading is too long; see docs/reference/node.md.
  * @retval -ENOSPC   The queue holds readings of too many different sets of names.
  * @retval -ENODEV   The node is not started.
  */

@@ -10,7 +10,7 @@
  * **The patterns are as secret as the private key**: they list its coefficients.
  *
  * Needs CONFIG_NTRU_VARIANT_PATTERN and CONFIG_NTRU_DECRYPT. Neither function is constant time.
- * The conventions are those of <ntru/ntru.h>, and docs/variants.md gives the format.
+ * The conventions are those of <ntru/ntru.h>, and docs/reference/variants.md gives the format.
  */
 
 #ifndef NTRU_PATTERNS_H_

@@ -4,7 +4,7 @@
  * @file
  * @brief Provisioning records: the keys and secrets that are flashed apart from the firmware.
  *
- * `./run provision` makes them, and docs/protocol.md has the layout. A record knows its
+ * `./run provision` makes them, and docs/internals/protocol.md has the layout. A record knows its
  * own length, so give a reader the whole flash partition. Readers copy nothing: their results point
  * into the record, which must stay in place. Node and gateway records need CONFIG_NTRU_LINK.
  *

@@ -7,8 +7,8 @@
  * Push each reading, send what ntru_queue_peek() gives, and remove it once it is acknowledged.
  * Power may fail at any time: a reading whose push returned 0 is then still there, or was removed,
  * or is counted as dropped. A full queue drops its oldest page. Bad pages are skipped, and a
- * reading that the flash refuses waits in RAM. docs/queue.md has the bound, the wear and the
- * format.
+ * reading that the flash refuses waits in RAM. docs/reference/queue.md has the bound, the wear and
+ * the format.
  *
  * Needs CONFIG_NTRU_LINK; <ntru/queue_flash.h> binds it to a Zephyr partition. A queue serves one
  * thread. After an error of the flash, the next call reads the queue from flash again.
@@ -35,7 +35,8 @@ extern "C" {
 /** The age of a reading from an earlier boot, or of one that is over 49 days old. */
 #define NTRU_AGE_UNKNOWN UINT32_MAX
 
-/** Boot and sequence name a reading within its queue. docs/gateway.md says what a duplicate is. */
+/** Boot and sequence name a reading within its queue. docs/reference/gateway.md says what a
+ * duplicate is. */
 struct ntru_reading {
 	uint32_t node;
 	uint32_t boot;

@@ -6,8 +6,8 @@
  *        its flash in a loop of such resets.
  *
  * Needs CONFIG_NTRU_RECOVERY. The watchdog runs from before main(). A boot that follows many others
- * waits before it writes to flash; docs/samples.md has the rule. Call these from one thread, in
- * supervisor mode.
+ * waits before it writes to flash; docs/reference/samples.md has the rule. Call these from one
+ * thread, in supervisor mode.
  */
 
 #ifndef NTRU_RECOVERY_H_

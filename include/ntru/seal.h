@@ -8,7 +8,7 @@
  * sealed it: anyone with the public key can. <ntru/link.h> authenticates the sender.
  *
  * Needs CONFIG_NTRU_SEAL, with CONFIG_NTRU_ENCRYPT to seal and CONFIG_NTRU_DECRYPT to open. The
- * rules at the top of <ntru/ntru.h> hold here too. docs/protocol.md has the format.
+ * rules at the top of <ntru/ntru.h> hold here too. docs/internals/protocol.md has the format.
  */
 
 #ifndef NTRU_SEAL_H_

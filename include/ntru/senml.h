@@ -5,7 +5,7 @@
  * @brief Readings as SenML (RFC 8428): CBOR on the link, and JSON out of a gateway.
  *
  * The services of <ntru/node.h> and <ntru/gateway.h> call these for you. Needs CONFIG_NTRU_SENML.
- * docs/protocol.md has the records of a reading.
+ * docs/internals/protocol.md has the records of a reading.
  */
 
 #ifndef NTRU_SENML_H_

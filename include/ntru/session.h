@@ -5,7 +5,8 @@
  * @brief Sessions: one handshake, then one small acknowledged record for each reading.
  *
  * Both ends are state machines with no I/O: time, storage and sending are your callbacks. The line
- * may lose, repeat and reorder messages. docs/protocol.md has the formats and the threat model.
+ * may lose, repeat and reorder messages. docs/internals/protocol.md has the formats and the threat
+ * model.
  *
  * Needs CONFIG_NTRU_SESSION, and a node CONFIG_NTRU_KEYGEN too. The rules at the top of
  * <ntru/link.h> hold here. Callbacks return 0 or a negative errno value unless they say otherwise,

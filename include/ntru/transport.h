@@ -6,7 +6,7 @@
  *
  * A transport may lose, repeat and reorder packets, and needs no security of its own. To add one,
  * put a struct ntru_transport first in a struct of yours, and fill in its members. Applications
- * use it through <ntru/fragment.h>. docs/transports.md has an example.
+ * use it through <ntru/fragment.h>. docs/reference/transports.md has an example.
  */
 
 #ifndef NTRU_TRANSPORT_H_

@@ -6,7 +6,8 @@
  *
  * Bluetooth's callbacks only queue packets. The channel, the session and so all NTRU work run in
  * the thread that receives, and so do the callbacks of this file. Sending never blocks. Each end
- * serves one thread, and enables Bluetooth if nothing else has. docs/ble.md has the GATT service.
+ * serves one thread, and enables Bluetooth if nothing else has. docs/reference/ble.md has the GATT
+ * service.
  */
 
 #ifndef NTRU_TRANSPORT_BLE_H_

@@ -17,7 +17,7 @@
  * @endcode
  *
  * Without CONFIG_NTRU_UPDATE no image is ever on trial, and these calls compile to nothing.
- * Call them from threads. docs/updates.md has the rest.
+ * Call them from threads. docs/reference/updates.md has the rest.
  */
 
 #ifndef NTRU_UPDATE_H_

@@ -13,7 +13,8 @@
  * @endcode
  *
  * Call these from threads, not from interrupts. Errors are negative errno values. To a thread in
- * user mode, whatever needs the kernel's memory returns -EPERM; docs/compatibility.md has the list.
+ * user mode, whatever needs the kernel's memory returns -EPERM; docs/reference/compatibility.md has
+ * the list.
  */
 
 #ifndef NTRU_ZEPHYR_H_
@@ -48,7 +49,7 @@ extern "C" {
 			     "known to be a true one. Add an ntru_seed_partition for a "           \
 			     "provisioned seed. If the chip's manual vouches for it, set "         \
 			     "CONFIG_NTRU_TRUST_GENERATOR=y; in a test or on native_sim, set "     \
-			     "CONFIG_NTRU_TEST_RANDOM=y. See docs/boards.md.")))
+			     "CONFIG_NTRU_TEST_RANDOM=y. See docs/reference/boards.md.")))
 #else
 #define NTRU_NEEDS_RANDOM_                                                                         \
 	__attribute__((                                                                            \
@@ -182,7 +183,7 @@ uint32_t ntru_uart_lost(const struct ntru_uart_receiver *receiver);
 /**
  * @name What the operations cost
  *
- * Needs CONFIG_NTRU_ENERGY. docs/energy.md tells how it is counted.
+ * Needs CONFIG_NTRU_ENERGY. docs/reference/energy.md tells how it is counted.
  */
 /** @{ */
 

@@ -16,7 +16,7 @@ tests:
       - NODE_BOARD=ntru_stm32f072b_disco
       - sensor_node_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
     harness_config:
-      robot_testsuite: ../../tests/samples/sessions.robot
+      robot_testsuite: ../../tests/zephyr/samples/sessions.robot
 
   sample.ntru.two_nodes:
     tags: full
@@ -26,7 +26,7 @@ tests:
       - CONFIG_SAMPLE_MODE_SEALED=y
       - sensor_node_CONFIG_SAMPLE_MODE_SEALED=y
     harness_config:
-      robot_testsuite: ../../tests/samples/two_nodes.robot
+      robot_testsuite: ../../tests/zephyr/samples/two_nodes.robot
 
   sample.ntru.two_schemes:
     tags: full
@@ -37,7 +37,7 @@ tests:
       - sensor_node_CONFIG_NTRU_WITH_SNTRUP761=y
       - sensor_node_CONFIG_NVS_LOOKUP_CACHE=n  # With both sets, the 16 KB are just too few.
     harness_config:
-      robot_testsuite: ../../tests/samples/two_schemes.robot
+      robot_testsuite: ../../tests/zephyr/samples/two_schemes.robot
 
   sample.ntru.sealed_sntrup:
     tags: full
@@ -50,7 +50,7 @@ tests:
       - sensor_node_CONFIG_NTRU_SET_SNTRUP653=y
     extra_configs: [CONFIG_NTRU_GATEWAY_MODE_SEALED=y]
     harness_config:
-      robot_testsuite: ../../tests/samples/sealed_sntrup.robot
+      robot_testsuite: ../../tests/zephyr/samples/sealed_sntrup.robot
 
   sample.ntru.fleet:
     tags: full
@@ -68,13 +68,13 @@ tests:
       - radio_3_CONFIG_SENSOR_NODE_WATCHDOG_MS=2000
       - radio_4_CONFIG_SAMPLE_BLE_ATT_MTU=517
     harness_config:
-      robot_testsuite: ../../tests/samples/fleet.robot
+      robot_testsuite: ../../tests/zephyr/samples/fleet.robot
 
   sample.ntru.power_cuts:
     tags: full
     extra_args: *sealed
     harness_config:
-      robot_testsuite: ../../tests/samples/power_cuts.robot
+      robot_testsuite: ../../tests/zephyr/samples/power_cuts.robot
 
   sample.ntru.accel_node:
     tags: full
@@ -82,4 +82,4 @@ tests:
       - NODE_BOARD=ntru_arty_a7
       - sensor_node_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
     harness_config:
-      robot_testsuite: ../../tests/accel/node.robot
+      robot_testsuite: ../../tests/hardware/node.robot

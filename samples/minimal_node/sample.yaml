@@ -4,7 +4,7 @@ sample:
   name: NTRU minimal node
   description: A whole node on the node service.
 
-# tests/node runs a provisioned one on native_sim, by the README's commands.
+# tests/zephyr/node runs a provisioned one on native_sim, by the README's commands.
 common:
   tags: ntru full
   harness: console

@@ -26,7 +26,7 @@ tests:
       - CONFIG_SENSOR_NODE_WATCHDOG_MS=4000
     harness: robot
     harness_config:
-      robot_testsuite: ../../tests/node/mishaps.robot
+      robot_testsuite: ../../tests/zephyr/node/mishaps.robot
 
   sample.ntru.update: &update
     tags: ntru full
@@ -41,7 +41,7 @@ tests:
       - CONFIG_NTRU_UPDATE_TRIAL_SECONDS=15
     harness: robot
     harness_config:
-      robot_testsuite: ../../tests/update/sessions.robot
+      robot_testsuite: ../../tests/zephyr/update/sessions.robot
 
   sample.ntru.update.sealed:
     <<: *update
@@ -51,16 +51,16 @@ tests:
       - CONFIG_SAMPLE_MODE_SEALED=y
       - CONFIG_SENSOR_NODE_INTERVAL_MS=10000
     harness_config:
-      robot_testsuite: ../../tests/update/sealed.robot
+      robot_testsuite: ../../tests/zephyr/update/sealed.robot
 
   sample.ntru.update.ble:
     <<: *update
     extra_args:
       - SB_CONFIG_BOOTLOADER_MCUBOOT=y
       - SB_CONFIG_NTRU_UPDATE_TEST_KEY=y
-      - ALSO_BUILD=../gateway,../../tests/update/courier
+      - ALSO_BUILD=../gateway,../../tests/zephyr/update/courier
       - CONFIG_NTRU_UPDATE_BLE=y
       - CONFIG_SENSOR_NODE_INTERVAL_MS=10000
       - gateway_CONFIG_SAMPLE_BLE=y
     harness_config:
-      robot_testsuite: ../../tests/update/ble.robot
+      robot_testsuite: ../../tests/zephyr/update/ble.robot

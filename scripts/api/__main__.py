@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Rewrites docs/api.md from the headers, and adds what is new to tests/compat/surface.txt.
+"""Rewrites docs/reference/api.md from the headers, and adds what is new to surface.txt.
 
 It fails if something on that list has gone or changed, or if a declaration has no comment.
 """

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""docs/api.md, from the headers."""
+"""docs/reference/api.md, from the headers."""
 
 import itertools
 import re
@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from scripts.api.headers import Header, Item
 
-PAGE = "docs/api.md"
+PAGE = "docs/reference/api.md"
 WIDTH = 100
 
 #: A newcomer's order. Headers that are not named here follow, by name.

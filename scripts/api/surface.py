@@ -16,7 +16,7 @@ import yaml
 
 from scripts.api.headers import Header
 
-LIST = "tests/compat/surface.txt"
+LIST = "tests/assurance/compat/surface.txt"
 _TOP = "# What every later release must keep. `./run api` adds lines; never remove or change one.\n"
 
 _SOURCES = ("boards", "drivers", "samples", "subsys", "sysbuild")

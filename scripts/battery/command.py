@@ -6,12 +6,14 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from bench import measure, power_model, rows, session
-from bench.machine import Fault
-from bench.power_model import BadPowerModel, PowerModel
-from ntru import cbuild, core, provision
+from bench import measure, rows, session
+from ntru.fleet import provision
+from ntru.native import cbuild, core
 from scripts.battery import report_cost
 from scripts.battery.lifetime import Node, Report
+from scripts.emulators import power_model
+from scripts.emulators.machine import Fault
+from scripts.emulators.power_model import BadPowerModel, PowerModel
 from scripts.env import Unavailable, say
 
 CR2032 = 225

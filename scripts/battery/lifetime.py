@@ -3,7 +3,7 @@
 
 from dataclasses import dataclass
 
-from bench.power_model import PowerModel
+from scripts.emulators.power_model import PowerModel
 
 DAY = 86_400
 #: A reservation of counters takes this much of the settings, whose pages are erased as they fill.

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """What one report takes, from running it in the benchmark's cycle model."""
 
-from bench import firmware, measure, sealed_node, session
-from ntru import link, records
+from bench import measure, session
+from ntru.keys import records
+from ntru.native import link
 from scripts.battery import lifetime
 from scripts.battery.lifetime import Report
+from scripts.emulators import firmware, sealed_node
 
 SOURCES = {
     "cortex-m0": "model of a Cortex-M0 with no wait states",

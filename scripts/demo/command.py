@@ -5,9 +5,9 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench import power_model
 from scripts.demo import in_renode, live_page, on_host, over_ble, readings_file
 from scripts.demo.readings_file import Reading
+from scripts.emulators import power_model
 from scripts.env import Unavailable, debian, say, zephyr
 
 

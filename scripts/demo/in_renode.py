@@ -9,12 +9,12 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from bench import renode_trace
-from ntru.cbuild import BuildError
-from ntru.provision import provision
+from ntru.fleet.provision import provision
+from ntru.native.cbuild import BuildError
 from scripts import process
 from scripts.demo.readings_file import Reading
 from scripts.demo.renode_log import Failed, Outcome, read_outcome
+from scripts.emulators import renode_trace
 from scripts.env import ROOT, say
 
 __all__ = ["Failed", "Outcome", "emulate", "run"]

@@ -6,11 +6,13 @@ import secrets
 from collections.abc import Sequence
 from decimal import Decimal
 
-from bench import firmware, power_model
 from bench import session as model
-from bench.machine import Fault
-from ntru import cbuild, core, link, provision, records, senml, session
+from ntru.fleet import provision
+from ntru.keys import records
+from ntru.native import cbuild, core, link, senml, session
 from scripts.demo.readings_file import Reading
+from scripts.emulators import firmware, power_model
+from scripts.emulators.machine import Fault
 from scripts.env import say
 
 BOARD = "ntru_stm32f072b_disco"

@@ -6,12 +6,12 @@ import re
 import tempfile
 from pathlib import Path
 
-from bench import power_model
-from ntru.cbuild import BuildError
-from ntru.provision import provision
+from ntru.fleet.provision import provision
+from ntru.native.cbuild import BuildError
 from scripts.demo import in_renode
 from scripts.demo.readings_file import Reading
 from scripts.demo.renode_log import Failed, Outcome, read_outcome
+from scripts.emulators import power_model
 from scripts.env import ROOT, say
 
 BOARD = in_renode.BOARDS["gateway"]

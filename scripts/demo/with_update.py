@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from ntru.cbuild import BuildError
-from ntru.provision import provision
+from ntru.fleet.provision import provision
+from ntru.native.cbuild import BuildError
 from scripts import process
 from scripts.env import ROOT, cache, say
 from scripts.update import Failed, signed_build

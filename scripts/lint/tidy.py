@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from ntru import cbuild
+from ntru.native import cbuild
 from scripts import process
 from scripts.env import ROOT, Unavailable, cache, zephyr
 
@@ -31,29 +31,29 @@ ZEPHYR_BUILDS = (
         ("-DCONFIG_BOOTLOADER_MCUBOOT=y", "-DCONFIG_NTRU_UPDATE=y", "-DCONFIG_NTRU_UPDATE_BLE=y"),
     ),
     ("samples/minimal_node", "native_sim", ("-DCONFIG_NTRU_NODE_THREAD=y",)),
-    ("tests/update/courier", "ntru_nrf52840dk", ()),
+    ("tests/zephyr/update/courier", "ntru_nrf52840dk", ()),
     ("samples/factory", "ntru_stm32f072b_disco", ()),
-    ("tests/energy/totals", "native_sim", ("-DEXTRA_CONF_FILE=shell.conf",)),
+    ("tests/zephyr/energy/totals", "native_sim", ("-DEXTRA_CONF_FILE=shell.conf",)),
     (
         "tests/zephyr/core",
         "native_sim",
         ("-DCONFIG_NTRU_HASH_TINYCRYPT=y", "-DCONFIG_NTRU_SEAL=y"),
     ),
     ("tests/zephyr/sntrup", "native_sim", ("-DCONFIG_NTRU_SET_SNTRUP761=y",)),
-    ("tests/os/generator", "native_sim", ()),
-    ("tests/os/probe", "ntru_nrf52840dk", ()),
-    ("tests/os/services", "native_sim", ()),
-    ("tests/os/keys", "native_sim", ()),
-    ("tests/os/user", "ntru_nrf52840dk", ()),
-    ("tests/transport/zephyr", "native_sim", ()),
-    ("tests/gateway/udp_node", "native_sim", ()),
+    ("tests/zephyr/os/generator", "native_sim", ()),
+    ("tests/zephyr/os/probe", "ntru_nrf52840dk", ()),
+    ("tests/zephyr/os/services", "native_sim", ()),
+    ("tests/zephyr/os/keys", "native_sim", ()),
+    ("tests/zephyr/os/user", "ntru_nrf52840dk", ()),
+    ("tests/zephyr/transport/wired", "native_sim", ()),
+    ("tests/host/gateway/udp_node", "native_sim", ()),
     (
-        "tests/accel/driver",
+        "tests/hardware/driver",
         "ntru_arty_a7",
         ("-DCONFIG_NTRU_ENERGY=y", "-DCONFIG_PM_DEVICE=y", "-DCONFIG_PM_DEVICE_RUNTIME=y"),
     ),
     ("bench/driver/firmware", "ntru_arty_a7", ()),
-    ("tests/transport/ble", "native_sim", ()),
+    ("tests/zephyr/transport/ble", "native_sim", ()),
     ("samples/gateway", "ntru_nrf52840dk", ("-DCONFIG_SAMPLE_BLE=y",)),
     ("samples/sensor_node", "ntru_nrf52840dk", ()),
 )
@@ -92,7 +92,7 @@ HOST_BUILDS = (
 )
 
 #: The fuzzers have this one build.
-FUZZERS = ROOT / "tests/fuzz"
+FUZZERS = ROOT / "tests/assurance/fuzz"
 FUZZ_BUILDS = ((replace(HOST_BUILDS[0][0], sets=cbuild.ALL_SETS), re.compile("")),)
 
 NEEDS_ZEPHYR = re.compile(
@@ -164,7 +164,7 @@ def _zephyr_flags(files: Sequence[Path], found: zephyr.Zephyr) -> dict[Path, lis
     flags: dict[Path, list[str]] = {}
     for application, board, options in ZEPHYR_BUILDS:
         places = [ROOT / application, cbuild.CORE]
-        places += [ROOT / "drivers"] if application == "tests/accel/driver" else []
+        places += [ROOT / "drivers"] if application == "tests/hardware/driver" else []
         if not any(f.is_relative_to(place) for f in set(files) - set(flags) for place in places):
             continue
         # CMake keeps an option until it is given anew, so each list of them has its own folder.

@@ -11,8 +11,9 @@ from pathlib import Path
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from ntru import backups, gatewayshell, secretfiles, serialshell
+from ntru import secretfiles
 from ntru.console import Failure
+from ntru.fleet import backups, gatewayshell, serialshell
 from scripts.env import say
 from scripts.update import Failed, first_flash
 from scripts.update.smp_device import Image, connected
@@ -108,7 +109,7 @@ def _seconds(text: str) -> float:
 def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="./run update",
-        description="Signed updates with MCUboot and mcumgr; see docs/updates.md.",
+        description="Signed updates with MCUboot and mcumgr; see docs/reference/updates.md.",
         epilog="example: ./run update send /dev/ttyACM0 "
         "build/node/sensor_node/zephyr/zephyr.signed.bin",
     )

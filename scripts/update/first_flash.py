@@ -3,7 +3,8 @@
 
 from pathlib import Path
 
-from ntru import images, inputs, node_files
+from ntru import inputs
+from ntru.fleet import images, node_files
 from scripts.update import Failed
 from scripts.update.signed_build import setting
 
@@ -31,7 +32,9 @@ def _records(image: Path, keys: Path, node: int | None) -> dict[str, bytes]:
 def merged(build: Path, keys: Path, node: int | None) -> bytes:
     """`build` is a sysbuild folder, and `keys` one of `ntru provision` or `./run provision`."""
     if not (build / "domains.yaml").exists() or not (build / "mcuboot").is_dir():
-        raise Failed(f"{build} is not a build with --sysbuild and MCUboot; see docs/deploy.md")
+        raise Failed(
+            f"{build} is not a build with --sysbuild and MCUboot; see docs/guide/deploy.md"
+        )
     try:
         image = images.main_image(build)
         base = int(setting(image, "FLASH_BASE_ADDRESS") or "0", 0)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ntru import images
+from ntru.fleet import images
 from scripts import process
 from scripts.update import Failed
 

@@ -4,11 +4,11 @@
 import dataclasses
 import functools
 
-from bench import firmware, model
-from bench.api import Api
-from bench.machine import Machine
-from bench.native import Native
-from ntru import cbuild
+from ntru.native import cbuild
+from scripts.emulators import firmware, model
+from scripts.emulators.api import Api
+from scripts.emulators.machine import Machine
+from scripts.emulators.native import Native
 from tests.support import host
 
 EMULATED = {

@@ -4,7 +4,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ntru import cbuild
+from ntru.native import cbuild
 
 SUPPORT = Path(__file__).parent
 SANITIZE = ("-O2", "-g", "-Werror", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")

@@ -3,10 +3,10 @@
 
 from functools import partial
 
-from ntru import cbuild
+from ntru.native import cbuild
 from tests.support.vector_checks import Mismatch, expect, expect_all_drawn, field, labelled
 
-OURS = cbuild.ROOT / "tests" / "sntrup" / "known_answers"
+OURS = cbuild.ROOT / "tests" / "core" / "sntrup" / "known_answers"
 REFERENCE = cbuild.ROOT.parent / "shared" / "vectors" / "sntrup"
 
 #: For each set: its id, and the lengths of a small polynomial and of a public key.

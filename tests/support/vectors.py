@@ -24,13 +24,13 @@ import json
 import sys
 from pathlib import Path
 
-from bench.api import Api, Refused
-from bench.native import Native
-from ntru import cbuild
+from ntru.native import cbuild
+from scripts.emulators.api import Api, Refused
+from scripts.emulators.native import Native
 from tests.support import sntrup_vectors
 from tests.support.vector_checks import Mismatch, expect, expect_all_drawn, field, labelled, objects
 
-OURS = cbuild.ROOT / "tests" / "sves" / "known_answers"
+OURS = cbuild.ROOT / "tests" / "core" / "sves" / "known_answers"
 REFERENCE = cbuild.ROOT.parent / "shared" / "vectors" / "sves"
 SIZE_LIMIT = 16 << 20
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from ntru import cbuild
+from ntru.native import cbuild
 
 TUNED = ("ASM", "SECRET_ADDRESSES")
 
@@ -46,7 +46,7 @@ def link(files, options, level):
 )
 def test_the_core_stands_alone(profile, extra, level):
     options = cbuild.Options(profile=profile, extra=("LINK", "SEAL", *extra))
-    core = link(cbuild.sources([*cbuild.KEM_FOLDERS, "link"]), options, level)
+    core = link(cbuild.sources([*cbuild.KEM_FOLDERS, "seal", "store", "link"]), options, level)
     assert {"ntru_keygen", "ntru_encrypt", "ntru_decrypt", "ntru_seal"} <= symbols(core, "T")
     assert not forbidden(core)
     assert not symbols(core, "bBdDC")

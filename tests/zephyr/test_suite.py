@@ -39,7 +39,7 @@ def test_every_kconfig_choice_is_built():
 def test_the_reference_answers_join_our_own(tmp_path):
     config = tmp_path / "config"
     config.write_text("CONFIG_NTRU_WITH_EES401EP1=y\nCONFIG_TEST_REJECTS_PER_SET=1\n")
-    folders = [REFERENCE, ROOT / "tests/sves/known_answers"]
+    folders = [REFERENCE, ROOT / "tests/core/sves/known_answers"]
     generator = [sys.executable, CORE / "make_table.py"]
     subprocess.run([*generator, tmp_path / "table.c", config, *folders], check=True, timeout=60)
     origins = re.findall(r'"from (.*?)"', (tmp_path / "table.c").read_text())

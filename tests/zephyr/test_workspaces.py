@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from scripts import process
-from tests.scripts.remotes import REVISION, UPSTREAM, commit, copy_project, git, redirect
+from tests.host.scripts.remotes import REVISION, UPSTREAM, commit, copy_project, git, redirect
 from tests.zephyr.application import TIMEOUT, Application, readme_example
 
 pytestmark = [pytest.mark.zephyr, pytest.mark.full]

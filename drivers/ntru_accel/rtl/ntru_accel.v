@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 
 // The top level: the multiplier, and perhaps the engine, behind AXI4-Lite and AXI4-Stream. See
-// docs/accelerator.md.
+// docs/internals/accelerator.md.
 
 `default_nettype none
 

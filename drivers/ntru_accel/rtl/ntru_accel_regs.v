@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 
-// The AXI4-Lite slave and its registers. docs/accelerator.md has the map.
+// The AXI4-Lite slave and its registers. docs/internals/accelerator.md has the map.
 //
 // An access takes three cycles: one to decode, one to act and accept, one to respond. It never
 // waits for the multiplier, and no output depends on an input within a cycle. One to DATA may wait

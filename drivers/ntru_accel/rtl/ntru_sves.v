@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 
-// Whole operations of NTRUEncrypt (SVES-3), around a multiplier. See docs/accelerator-engine.md.
+// Whole operations of NTRUEncrypt (SVES-3), around a multiplier. See docs/internals/accelerator-engine.md.
 //
 // This file joins the parts; ntru_sves_phases says what happens when. Each check sets a flag and
 // changes no timing, and the flags leave only as one verdict, once all of them are in.

@@ -354,7 +354,7 @@ namespace Antmicro.Renode.Peripherals.Ntru
     }
 
     // Lets firmware under test break what surrounds the RTL. It is on no board: a test adds it.
-    // Its registers are those of struct faults in tests/accel/driver/src/faults.h.
+    // Its registers are those of struct faults in tests/hardware/driver/src/faults.h.
     public class AcceleratorFaults : IDoubleWordPeripheral, IKnownSize
     {
         public AcceleratorFaults(Accelerator accelerator)

@@ -17,8 +17,8 @@
 #include "base/words.h"
 
 /*
- * Marks a value computed from secrets as deliberately public; docs/security.md gives the reason
- * for each. It does nothing except under the Valgrind check.
+ * Marks a value computed from secrets as deliberately public; docs/reference/security.md gives the
+ * reason for each. It does nothing except under the Valgrind check.
  */
 #ifdef NTRU_CHECK_VALGRIND
 #include <valgrind/memcheck.h>

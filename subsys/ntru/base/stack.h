@@ -28,8 +28,9 @@
 #define STACK_MARGIN (STACK_FOR_COMPILER + STACK_FOR_INTERRUPT)
 
 /*
- * At least as deep as any call below a public function goes; tests/timing checks that on Cortex-M.
- * It counts towards the stack that an operation needs, so it is no deeper there than it must be.
+ * At least as deep as any call below a public function goes; tests/assurance/timing checks that on
+ * Cortex-M. It counts towards the stack that an operation needs, so it is no deeper there than it
+ * must be.
  */
 #if UINTPTR_MAX > UINT32_MAX
 #define STACK_CORE 2048

@@ -6,7 +6,8 @@
  * A word holds two coefficients, at bits 0 and 21. The product of two such words has the four
  * products of their coefficients in three lanes, at bits 0, 21 and 42. A lane must not carry into
  * the next, so each starts at 2^20, and the sum that it takes must stay within that much
- * either way. TOEPLITZ_TAKES() ensures that for every key; docs/architecture.md has the proof.
+ * either way. TOEPLITZ_TAKES() ensures that for every key; docs/internals/architecture.md has the
+ * proof.
  */
 
 #ifndef NTRU_RING_TOEPLITZ_H_

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "link/session.h"
+#include "link/session/session.h"
 #include "service/node_readings.h"
 
 #ifdef CONFIG_NTRU_NODE_MODE_SEALED

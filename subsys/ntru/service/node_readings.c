@@ -5,8 +5,8 @@
 #include <errno.h>
 
 #include "base/compiler.h"
-#include "link/bytes.h"
-#include "link/crc32.h"
+#include "base/bytes.h"
+#include "store/crc32.h"
 #include "senml/writer.h"
 #include "service/packing.h"
 

@@ -2,7 +2,7 @@
 
 /*
  * A reading in two parts, so that the queue's flash takes only what changes: its shape, which is
- * the names, units and types, and its content. docs/queue.md has both formats.
+ * the names, units and types, and its content. docs/reference/queue.md has both formats.
  */
 
 #ifndef NTRU_SERVICE_PACKING_H_

@@ -8,7 +8,7 @@
 #include "sntrup/filter.h"
 #include "symmetric/hash.h"
 
-/* tests/timing checks on Cortex-M that this is deep enough. */
+/* tests/assurance/timing checks on Cortex-M that this is deep enough. */
 #if UINTPTR_MAX > UINT32_MAX
 #define STACK_BYTES 2048
 #elif defined(CONFIG_NTRU_HASH_PSA)

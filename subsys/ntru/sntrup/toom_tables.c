@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The matrices of toom.h, as tests/sntrup/make_toom_tables.py writes them. */
+/* The matrices of toom.h, as tests/core/sntrup/make_toom_tables.py writes them. */
 
 #include <ntru/sntrup_work.h>
 

@@ -31,8 +31,8 @@ struct ntru_set {
 	uint8_t key_prefix;   /* pkLen: how many bytes of h go into the seed of r */
 	/*
 	 * How many digests are always computed for F or r, for g, and for the mask. Each is the
-	 * least number that runs short at most once in 2^128; tests/sves/test_budgets.py works them
-	 * out.
+	 * least number that runs short at most once in 2^128; tests/core/sves/test_budgets.py works
+	 * them out.
 	 */
 	uint8_t index_digests;
 	uint8_t g_digests;

@@ -6,7 +6,7 @@
  * call that branches, and the Cortex-M3's ends early.
  *
  * `sum` is a product whose limbs have not been carried. Each is below 3 * 2^30, which leaves room
- * to add a block. tests/proofs/poly1305.c proves the bounds.
+ * to add a block. tests/assurance/proofs/poly1305.c proves the bounds.
  */
 
 #include "symmetric/poly1305.h"

@@ -5,7 +5,7 @@ find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
 project(ntru_core_test C)
 
 set(reference ${ZEPHYR_NTRU_MODULE_DIR}/../shared/vectors/sves)
-set(own ${ZEPHYR_NTRU_MODULE_DIR}/tests/sves/known_answers)
+set(own ${ZEPHYR_NTRU_MODULE_DIR}/tests/core/sves/known_answers)
 file(GLOB vector_files CONFIGURE_DEPENDS ${reference}/*.json ${own}/*.json)
 set(generator ${CMAKE_CURRENT_SOURCE_DIR}/make_table.py)
 add_custom_command(

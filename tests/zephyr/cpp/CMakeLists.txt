@@ -6,7 +6,7 @@ project(ntru_cpp_test C CXX)
 
 # One file for each header, so that each must stand alone. To declare a function again with C
 # linkage is an error if its header left that out.
-set(surface ${ZEPHYR_NTRU_MODULE_DIR}/tests/compat/surface.txt)
+set(surface ${ZEPHYR_NTRU_MODULE_DIR}/tests/assurance/compat/surface.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${surface})
 file(GLOB headers CONFIGURE_DEPENDS ${ZEPHYR_NTRU_MODULE_DIR}/include/ntru/*.h)
 foreach(path ${headers})

@@ -10,7 +10,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
-from ntru import console, keyfiles, keys, secretfiles
+from ntru import console, keys, secretfiles
+from ntru.keys import keyfiles
 
 STANDARD = Path("-")
 SEALED_SUFFIX = ".ntru"

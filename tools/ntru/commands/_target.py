@@ -4,7 +4,7 @@
 import argparse
 from pathlib import Path
 
-from ntru import images
+from ntru.fleet import images
 
 
 def add_arguments(group: argparse._MutuallyExclusiveGroup) -> None:

@@ -18,7 +18,8 @@ import argparse
 from contextlib import closing, nullcontext
 from pathlib import Path
 
-from ntru import arguments, console, enrolment
+from ntru import arguments, console
+from ntru.fleet import enrolment
 from ntru.gateway import line, service, sources
 from ntru.gateway.bridge import Bridge
 

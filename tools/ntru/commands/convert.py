@@ -8,8 +8,8 @@ example:
 
 import argparse
 
-from ntru import keyfiles
 from ntru.commands import _files, pubkey
+from ntru.keys import keyfiles
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

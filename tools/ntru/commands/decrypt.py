@@ -10,8 +10,10 @@ example:
 
 import argparse
 
-from ntru import console, keyfiles, sealing
+from ntru import console
 from ntru.commands import _files
+from ntru.keys import keyfiles
+from ntru.native import sealing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,8 +11,9 @@ example:
 import argparse
 from pathlib import Path
 
-from ntru import keyfiles, sealing
 from ntru.commands import _files
+from ntru.keys import keyfiles
+from ntru.native import sealing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,19 +16,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ntru import (
-    console,
-    devices,
-    enrolment,
-    firmwares,
-    fleet,
-    images,
-    keyfiles,
-    node_files,
-    records,
-    secretfiles,
-)
+from ntru import console, secretfiles
 from ntru.commands import _target
+from ntru.fleet import devices, enrolment, firmwares, images, node_files
+from ntru.fleet import folder as fleet
+from ntru.keys import keyfiles, records
 
 #: Memory, so that the seed reaches no disk.
 _SCRATCH = Path("/dev/shm")

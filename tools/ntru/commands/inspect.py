@@ -13,8 +13,11 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from ntru import console, enrolment, images, keyfiles, records, sealing
+from ntru import console
 from ntru.commands import _files
+from ntru.fleet import enrolment, images
+from ntru.keys import keyfiles, records
+from ntru.native import sealing
 
 _READ_MAX = 1 << 20
 #: In a key store each record starts a page of flash, which is a multiple of this.

@@ -12,8 +12,10 @@ example:
 import argparse
 from pathlib import Path
 
-from ntru import console, enrolment, fleet, keys
+from ntru import console, keys
 from ntru.commands import _files
+from ntru.fleet import enrolment
+from ntru.fleet import folder as fleet
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

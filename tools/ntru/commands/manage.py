@@ -20,8 +20,9 @@ import argparse
 import base64
 from pathlib import Path
 
-from ntru import arguments, backups, console, keys, secretfiles, serialshell
-from ntru.gatewayshell import LoggedIn
+from ntru import arguments, console, keys, secretfiles
+from ntru.fleet import backups, serialshell
+from ntru.fleet.gatewayshell import LoggedIn
 
 #: The words that follow `ntru` in the gateway's shell.
 _SUBCOMMANDS = ("node", "key", "bench", "energy", "selftest", "unlock")

@@ -18,20 +18,13 @@ import argparse
 from contextlib import ExitStack
 from pathlib import Path
 
-from ntru import (
-    arguments,
-    console,
-    devices,
-    fleet,
-    gatewayshell,
-    images,
-    keyfiles,
-    keys,
-    serialshell,
-)
+from ntru import arguments, console, keys
 from ntru.commands import _files, _target
-from ntru.devices import Device
-from ntru.serialshell import Shell
+from ntru.fleet import devices, gatewayshell, images, serialshell
+from ntru.fleet import folder as fleet
+from ntru.fleet.devices import Device
+from ntru.fleet.serialshell import Shell
+from ntru.keys import keyfiles
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,8 +12,8 @@ example:
 import argparse
 from pathlib import Path
 
-from ntru import keyfiles
 from ntru.commands import _files
+from ntru.keys import keyfiles
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

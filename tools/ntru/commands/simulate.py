@@ -18,7 +18,8 @@ from pathlib import Path
 from ntru import arguments, console, keys
 from ntru.arguments import within
 from ntru.commands import _files
-from ntru.gateway import address, fleet, fleet_files
+from ntru.gateway import address
+from ntru.simulate import fleet, fleet_files
 
 _NODES = 10
 _NODES_MAX = 20000

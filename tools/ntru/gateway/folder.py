@@ -6,8 +6,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from ntru import console, enrolment, fleet, gateway_files, keyfiles, keys, secretfiles
-from ntru.enrolment import key_files
+from ntru import console, keys, secretfiles
+from ntru.fleet import enrolment, gateway_files
+from ntru.fleet import folder as fleet
+from ntru.fleet.enrolment import key_files
+from ntru.keys import keyfiles
 
 STORE = "gateway.db"
 

@@ -7,12 +7,13 @@ import struct
 import time
 from collections.abc import Iterable, Mapping, Sequence
 
-from ntru import core, link, records, structs
-from ntru.enrolment import Enrolment
+from ntru.fleet.enrolment import Enrolment
 from ntru.gateway import native, pack
 from ntru.gateway.repeats import Arrival, Try
 from ntru.gateway.schema import StoreError
 from ntru.gateway.store import Store
+from ntru.keys import records
+from ntru.native import core, link, structs
 
 _EVENT = struct.Struct("=3I")
 _ARRIVAL = struct.Struct("=3I")

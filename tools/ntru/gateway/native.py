@@ -6,7 +6,7 @@ import functools
 from ctypes import c_bool, c_int, c_int64, c_size_t, c_uint16, c_uint32, c_void_p
 from typing import Any
 
-from ntru import core
+from ntru.native import core
 
 UnheardFn = ctypes.CFUNCTYPE(c_bool, c_uint32, c_uint32, c_int64)
 

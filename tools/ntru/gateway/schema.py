@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The tables of a store, and how to open one. docs/gateway.md describes them for users."""
+"""The tables of a store, and how to open one. docs/reference/gateway.md describes them."""
 
 import sqlite3
 from pathlib import Path

@@ -7,7 +7,8 @@
 #define MLK_CONFIG_SERIAL_FIPS202_ONLY
 #define MLK_CONFIG_FIPS202_CUSTOM_HEADER <peer_keccak.h>
 
-/* It wipes many kilobytes, and the memset() of bench/bare would add a twentieth to its time. */
+/* It wipes many kilobytes, and the memset() of scripts/emulators/bare would add a twentieth to its
+ * time. */
 #ifdef __riscv
 #include <stdint.h>
 #include <string.h>

@@ -85,5 +85,5 @@ endif()
 
 if(faults)
   list(JOIN faults "\n " sentences)
-  message(FATAL_ERROR " NTRU: this configuration cannot work; see docs/boards.md.\n ${sentences}")
+  message(FATAL_ERROR " NTRU: this configuration cannot work; see docs/reference/boards.md.\n ${sentences}")
 endif()

@@ -24,7 +24,8 @@ const struct ntru_gateway_config *ntru_gateway_application;
 int ntru_gateway_stop(const char *what, int err)
 {
 	if (err == -ENOENT) {
-		say("not provisioned: there is no %s in flash; see docs/boards.md\n", what);
+		say("not provisioned: there is no %s in flash; see docs/reference/boards.md\n",
+		    what);
 	} else if (err == -ENOTSUP) {
 		say("stopped: the %s needs another parameter set or newer firmware\n", what);
 	} else {

@@ -177,7 +177,8 @@ int ntru_gateway_mode_start(void)
 		 ntru_keyring_count(&ring), ntru_key_store_damaged(&ring.store));
 	ntru_gateway_announce(facts);
 	if (ring.link.key_count == 0) {
-		say("no key yet: make one, or restore a backup; see docs/zephyr-gateway.md\n");
+		say("no key yet: make one, or restore a backup; see "
+		    "docs/reference/zephyr-gateway.md\n");
 	}
 	if (IS_ENABLED(CONFIG_NTRU_KEYRING_SHELL)) {
 		ntru_keyring_shell_attach(&ring);

@@ -16,7 +16,7 @@
 #include <ntru/queue_flash.h>
 #include <ntru/update.h>
 
-#include "os/counter_store.h"
+#include "os/storage/counter_store.h"
 
 LOG_MODULE_DECLARE(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 
@@ -31,7 +31,8 @@ static struct ntru_link_sender sender;
 int ntru_node_stop(const char *what, int err)
 {
 	if (err == -ENOENT) {
-		LOG_ERR("not provisioned: there is no %s in flash; see docs/keys.md", what);
+		LOG_ERR("not provisioned: there is no %s in flash; see docs/reference/keys.md",
+			what);
 	} else if (err == -ENOTSUP) {
 		LOG_ERR("stopped: the %s needs another parameter set or newer firmware", what);
 	} else if (err == -EEXIST) {

@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "link/bytes.h"
-#include "link/session_gateway.h"
+#include "base/bytes.h"
+#include "link/session/gateway.h"
 #include "service/gateway.h"
 
 /* Nodes share these. A node whose welcome is both lost and overwritten makes a new hello. */

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Where a channel meets its transport. */
+
+#include "link/channel/fragment.h"
+
+#ifdef CONFIG_NTRU_LINK
+
+#include <errno.h>
+
+int ntru_channel_put(struct ntru_channel *channel, const struct ntru_address *to,
+		     const uint8_t *packet, size_t len)
+{
+	const int err = channel->transport->send(channel->transport, to, packet, len);
+
+	if (err == 0) {
+		channel->stats.packets_sent++;
+		channel->stats.bytes_sent += (uint32_t)len;
+	}
+	return err;
+}
+
+/* Returns the length of `message`, 0 if the packet completes none, or -EBADMSG. */
+static int take(struct ntru_channel *channel, const struct ntru_address *from, uint8_t *packet,
+		size_t len, uint8_t **message)
+{
+	const uint8_t type = packet[0] & (uint8_t)~ROUND_MASK;
+
+	if (type < TYPE_OFFER) {
+		*message = packet;
+		return (int)len;
+	}
+	if (type == TYPE_OFFER && len == CONTROL_SIZE) {
+		return ntru_reassembly_take_offer(channel, from, packet);
+	}
+	if (type == TYPE_REQUEST && len == CONTROL_SIZE) {
+		return ntru_dispatch_take_request(channel, packet);
+	}
+	if (type >= TYPE_FRAGMENT && len > NTRU_FRAGMENT_OVERHEAD) {
+		return ntru_reassembly_take_fragment(channel, from, packet, len, message);
+	}
+	return -EBADMSG;
+}
+
+static uint32_t sooner(uint32_t a, uint32_t b)
+{
+	return a < b ? a : b;
+}
+
+int ntru_channel_receive(struct ntru_channel *channel, struct ntru_address *from, uint8_t **message,
+			 uint32_t timeout_ms)
+{
+	if (channel == NULL || channel->transport == NULL || channel->now == NULL ||
+	    message == NULL) {
+		return -EINVAL;
+	}
+
+	const uint32_t start = channel->now(channel->user);
+	uint32_t left = timeout_ms;
+
+	do {
+		const uint32_t due =
+			sooner(ntru_dispatch_service(channel), ntru_reassembly_service(channel));
+		struct ntru_address source = {0};
+		uint8_t *packet = NULL;
+		int len = channel->transport->receive(channel->transport, &source, &packet,
+						      sooner(left, due));
+
+		if (len > 0) {
+			len = take(channel, &source, packet, (size_t)len, message);
+		}
+		if (len > 0) {
+			if (from != NULL) {
+				*from = source;
+			}
+			return len;
+		}
+		if (len == -EBADMSG) {
+			channel->stats.refused++;
+		} else if (len != 0 && len != -EAGAIN) {
+			return len;
+		}
+		if (timeout_ms != NTRU_FOREVER) {
+			left = timeout_ms - sooner(timeout_ms, channel->now(channel->user) - start);
+		}
+	} while (left > 0);
+
+	return -EAGAIN;
+}
+
+#endif /* CONFIG_NTRU_LINK */

@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: Apache-2.0
+
+if(CONFIG_NTRU_NEEDS_AEAD OR CONFIG_NTRU_RANDOM_SEED)
+  zephyr_library_sources(crc32.c provision_seed.c record.c)
+endif()
+
+zephyr_library_sources_ifdef(CONFIG_NTRU_NEEDS_AEAD
+  provision.c queue.c queue_held.c queue_page.c queue_ring.c)

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: Apache-2.0
+
+from ntru.native import senml
+from tests.support.host import Build
+
+FILES, FLAGS = senml.recipe()
+IN_ZCBOR = ("-Wno-unused-but-set-variable",)
+
+BUILDS = {"host": Build(folders=(), files=FILES, flags=FLAGS + IN_ZCBOR)}

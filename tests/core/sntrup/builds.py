@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: Apache-2.0
+from ntru.native import cbuild
+from tests.support import host
+
+FOLDERS = ("base", "symmetric", "sntrup")
+
+#: The flags that give the host the C of a core with DSP instructions.
+TOOM = ("-DNTRU_SNTRUP_TOOM_",)
+
+BUILDS = {
+    "karatsuba": host.Build(cbuild.Options(cbuild.SNTRUP_SETS), FOLDERS),
+    "sparse": host.Build(cbuild.Options(cbuild.SNTRUP_SETS, extra=("SECRET_ADDRESSES",)), FOLDERS),
+    "toom": host.Build(cbuild.Options(cbuild.SNTRUP_SETS), FOLDERS, flags=TOOM),
+}

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: Apache-2.0
+
+from pathlib import Path
+
+from ntru.native import cbuild, core
+from tests.support.host import Build
+
+TESTS = Path(__file__).parents[2]
+OPTIONS = cbuild.Options(extra=("LINK", "SESSION", "AEAD_DIRECT"), sets=("ees443ep1",))
+
+
+def build(*files):
+    """The tests of the channel and of the queue use this too, and so share its objects."""
+    return Build(OPTIONS, folders=core.LINK_FOLDERS, files=files)
+
+
+BUILDS = {
+    "host": build(
+        TESTS / "link/simulation/ends.c", TESTS / "link/channel/air.c", TESTS / "core/queue/nor.c"
+    )
+}

@@ -1,9 +1,0 @@
-# SPDX-License-Identifier: Apache-2.0
-
-from ntru import senml
-from tests.support.host import Build
-
-FILES, FLAGS = senml.recipe()
-IN_ZCBOR = ("-Wno-unused-but-set-variable",)
-
-BUILDS = {"host": Build(folders=(), files=FILES, flags=FLAGS + IN_ZCBOR)}

@@ -1,0 +1,122 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Fresh keys, and the provisioning records of <ntru/provision.h>, as bytes."""
+
+import ctypes
+import errno
+import os
+from collections.abc import Callable, Mapping
+
+from ntru import keys
+from ntru.native import core, structs
+
+MAGIC = b"NTRP"
+SECRET_SIZE = 32
+#: A record's kind, where its body starts, and what follows the body.
+NODE, SEED, GATEWAY, NODE_KEY, SENT_KEY, GATEWAY_KEY, ENROLMENT = range(1, 8)
+BODY_AT, CRC_SIZE = 12, 4
+
+#: For each kind: its name, that of the number that starts its body, and where its key is.
+_KINDS = {
+    NODE: ("node record", "node", 4 + SECRET_SIZE),
+    SEED: ("seed record", "generation", None),
+    GATEWAY: ("gateway record", None, 4),
+    NODE_KEY: ("node key record", "node", 4),
+    SENT_KEY: ("gateway public key record", "number", 4),
+    GATEWAY_KEY: ("gateway key record", "number", 4),
+    ENROLMENT: ("enrolment record", "node", 4 + SECRET_SIZE),
+}
+_RECORD_MAX = 0x7FFF
+
+
+def private_key(set_name: str, random: Callable[[int], bytes] = os.urandom) -> bytes:
+    """A fresh private key of this parameter set."""
+    return keys.generate(set_name, random).blob
+
+
+def _secret(secret: bytes) -> bytes:
+    if len(secret) != SECRET_SIZE:
+        raise ValueError(f"a secret has {SECRET_SIZE} bytes, not {len(secret)}")
+    return secret
+
+
+def imported(key: bytes) -> structs.PrivateKey:
+    """Validate a private key. The result points into `key`."""
+    context, imported = core.Context(), structs.PrivateKey()
+    result = core.library().ntru_private_key_import(
+        context.pointer, ctypes.byref(imported), key, len(key)
+    )
+    context.check(result, "import the gateway's private key")
+    return imported
+
+
+def node(node_id: int, secret: bytes, gateway_key: bytes) -> bytes:
+    """A node's record. It takes only the public half of the private `gateway_key`."""
+    identity = structs.Identity(
+        core.uint32(node_id, "node id"), _secret(secret), imported(gateway_key).public_key
+    )
+    out = ctypes.create_string_buffer(_RECORD_MAX)
+    length = core.library().ntru_provision_node_write(ctypes.byref(identity), out, len(out))
+    return out.raw[: core.check(length, "write a node record")]
+
+
+def seed(secret: bytes, generation: int = 0) -> bytes:
+    """The seed record of a node that has no random generator."""
+    record = structs.Seed(core.uint32(generation, "generation"), _secret(secret))
+    out = ctypes.create_string_buffer(_RECORD_MAX)
+    length = core.library().ntru_provision_seed_write(ctypes.byref(record), out, len(out))
+    return out.raw[: core.check(length, "write a seed record")]
+
+
+def gateway(key: bytes, secrets: Mapping[int, bytes]) -> bytes:
+    """A gateway's record: its private key, and the enrolment secret of each node."""
+    imported(key)
+    entries = (structs.Entry * len(secrets))(
+        *(
+            structs.Entry(core.uint32(each, "node id"), _secret(secrets[each]))
+            for each in sorted(secrets)
+        )
+    )
+    out = ctypes.create_string_buffer(_RECORD_MAX)
+    length = core.library().ntru_provision_gateway_write(
+        key, len(key), entries, len(entries), out, len(out)
+    )
+    return out.raw[: core.check(length, "write a gateway record")]
+
+
+def read_gateway(data: bytes) -> tuple[keys.Key, dict[int, bytes]]:
+    """What gateway() was given."""
+    if describe(data)["kind"] != _KINDS[GATEWAY][0]:
+        raise ValueError("this is not a gateway's record")
+    body = body_of(data)
+    first = 4 + int.from_bytes(body[:2], "big")
+    entries = [body[at : at + 4 + SECRET_SIZE] for at in range(first, len(body), 4 + SECRET_SIZE)]
+    return keys.load(body[4:first]), {int.from_bytes(it[:4], "big"): it[4:] for it in entries}
+
+
+def body_of(data: bytes) -> bytes:
+    """Of a record that describe() has accepted."""
+    return data[BODY_AT : BODY_AT + int.from_bytes(data[BODY_AT - 4 : BODY_AT], "big")]
+
+
+def describe(data: bytes) -> dict[str, object]:
+    """Check the record that `data` starts with, and tell all but its secrets."""
+    kind = data[5] if len(data) > 5 else 0
+    length = core.library().ntru_record_open(data, len(data), kind, 4)
+    if length == -errno.ENOENT:
+        raise ValueError("this is not a provisioning record")
+    if length < 0 and length != -errno.ENOTSUP:
+        raise ValueError("the record is damaged or cut short")
+    if length < 0 or kind not in _KINDS:
+        raise ValueError("the record needs a later version of ntru")
+    name, number, key_at = _KINDS[kind]
+    body = body_of(data)
+    facts: dict[str, object] = {"kind": name}
+    if number:
+        facts[number] = int.from_bytes(body[:4], "big")
+    else:
+        facts["nodes"] = int.from_bytes(body[2:4], "big")
+        body = body[: 4 + int.from_bytes(body[:2], "big")]
+    if key_at:
+        key = keys.load(body[key_at:])
+        facts |= {"set": key.set.name, "fingerprint": key.fingerprint}
+    return facts
