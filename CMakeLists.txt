@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
 if(CONFIG_NTRU)
-  zephyr_include_directories(include)
+  zephyr_include_directories(include compat/include)
   add_subdirectory(subsys/ntru)
 endif()
 
