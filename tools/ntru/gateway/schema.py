@@ -70,6 +70,58 @@ CREATE TABLE sealed (origin INTEGER, mac INTEGER, PRIMARY KEY (origin, mac)) WIT
 DROP INDEX identity;
 CREATE INDEX numbers ON readings (node, boot, seq);
 UPDATE readings SET origin = 0 WHERE origin < 0;
+CREATE TABLE commands (
+    id INTEGER PRIMARY KEY,
+    node INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    token INTEGER NOT NULL,
+    content TEXT NOT NULL,
+    source TEXT NOT NULL,
+    queued REAL NOT NULL,
+    expires REAL,
+    state TEXT NOT NULL DEFAULT 'waiting',
+    error TEXT,
+    finished REAL,
+    published INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (node, name)
+);
+CREATE INDEX open_commands ON commands (node, id) WHERE finished IS NULL;
+CREATE INDEX unpublished ON commands (id) WHERE source = 'mqtt' AND published = 0;
+CREATE TABLE firmware (
+    node INTEGER PRIMARY KEY,
+    board TEXT NOT NULL,
+    version TEXT NOT NULL,
+    hash BLOB NOT NULL,
+    trial INTEGER NOT NULL,
+    room INTEGER NOT NULL,
+    digest INTEGER NOT NULL,
+    reported REAL NOT NULL
+);
+CREATE TABLE rollouts (
+    id INTEGER PRIMARY KEY,
+    version TEXT NOT NULL,
+    board TEXT NOT NULL,
+    hash BLOB NOT NULL,
+    size INTEGER NOT NULL,
+    token INTEGER NOT NULL,
+    first INTEGER NOT NULL,
+    at_once INTEGER NOT NULL,
+    tolerance INTEGER NOT NULL,
+    state TEXT NOT NULL DEFAULT 'running',
+    reason TEXT,
+    created REAL NOT NULL
+);
+CREATE TABLE images (rollout INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE updates (
+    rollout INTEGER NOT NULL,
+    node INTEGER NOT NULL,
+    state TEXT NOT NULL DEFAULT 'waiting',
+    received INTEGER NOT NULL DEFAULT 0,
+    error TEXT,
+    changed REAL,
+    PRIMARY KEY (node, rollout)
+) WITHOUT ROWID;
+CREATE INDEX progress ON updates (rollout, state);
 """,
 }
 
