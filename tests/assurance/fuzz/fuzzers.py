@@ -10,7 +10,7 @@ from tests.link.protocol.builds import WRAPPED
 
 HERE = Path(__file__).parent
 
-_SUPPORT = HERE.parent / "support"
+_SUPPORT = HERE.parents[1] / "support"
 _OPTIONS = cbuild.Options(cbuild.ALL_SETS, extra=(*recipe.LINK_SYMBOLS, "SESSION"))
 _SANITIZE = ("-O1", "-gline-tables-only", "-Werror", "-fsanitize=fuzzer-no-link,address,undefined")
 _FLAGS = (*_SANITIZE, "-fno-sanitize-recover=all", f"-I{_SUPPORT}")
