@@ -17,6 +17,7 @@
 
 #include <zephyr/device.h>
 
+#include <ntru/check.h>
 #include <ntru/energy.h>
 #include <ntru/engine.h>
 
@@ -92,8 +93,9 @@ struct ntru_accel_driver_api {
  * @retval -EIO         It, or the DMA controller, reported an error. A position past b->n is one.
  * @retval -EBUSY       It is suspended, and runtime power management did not resume it.
  */
-static inline int ntru_accel_product(const struct device *dev, uint16_t *out, const uint16_t *a,
-				     const struct ntru_sparse *b, struct ntru_accel_usage *usage)
+NTRU_MUST_CHECK static inline int ntru_accel_product(const struct device *dev, uint16_t *out,
+						     const uint16_t *a, const struct ntru_sparse *b,
+						     struct ntru_accel_usage *usage)
 {
 	return ((const struct ntru_accel_driver_api *)dev->api)->product(dev, out, a, b, usage);
 }
@@ -109,7 +111,8 @@ static inline int ntru_accel_product(const struct device *dev, uint16_t *out, co
  * @retval -EINVAL The key is of another scheme, or was not imported.
  * @return Otherwise 0, or an error of ntru_accel_product().
  */
-static inline int ntru_accel_key_keep(const struct device *dev, const struct ntru_private_key *key)
+NTRU_MUST_CHECK static inline int ntru_accel_key_keep(const struct device *dev,
+						      const struct ntru_private_key *key)
 {
 	const struct ntru_accel_driver_api *api = (const struct ntru_accel_driver_api *)dev->api;
 
@@ -142,12 +145,12 @@ uint64_t ntru_accel_energy(const struct device *dev, const struct ntru_power_mod
 extern const struct ntru_engine ntru_accel_engine;
 
 /** The ntru_engine::product of #ntru_accel_engine. @p usage may be a struct ntru_accel_usage. */
-int ntru_accel_engine_product(void *usage, uint16_t *out, const uint16_t *a,
-			      const struct ntru_sparse *b);
+NTRU_MUST_CHECK int ntru_accel_engine_product(void *usage, uint16_t *out, const uint16_t *a,
+					      const struct ntru_sparse *b);
 
 /** The ntru_engine::operation of #ntru_accel_engine, with the same @p usage. */
-int ntru_accel_engine_operation(void *usage, const struct ntru_ctx *ctx,
-				const struct ntru_operation *operation);
+NTRU_MUST_CHECK int ntru_accel_engine_operation(void *usage, const struct ntru_ctx *ctx,
+						const struct ntru_operation *operation);
 
 /** @return How many products and operations CONFIG_NTRU_ACCEL_FALLBACK has left to software. */
 uint32_t ntru_accel_fallbacks(void);

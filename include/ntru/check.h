@@ -15,4 +15,7 @@
 #define NTRU_MUST_CHECK
 #endif
 
+/** Makes such a call, and drops its result on purpose. To GCC, a cast to void is not enough. */
+#define NTRU_IGNORE(call) ((void)!(call))
+
 #endif /* NTRU_CHECK_H_ */

@@ -20,6 +20,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <ntru/check.h>
 #include <ntru/link.h>
 #include <ntru/transport.h>
 
@@ -124,8 +125,9 @@ struct ntru_channel {
  * @retval -EMSGSIZE The message is empty, needs too many fragments, or fits no dispatch slot.
  * @retval -EBUSY    All slots that could take it are in use.
  */
-int ntru_channel_send(struct ntru_channel *channel, uint32_t node, const struct ntru_address *to,
-		      const uint8_t *message, size_t len);
+NTRU_MUST_CHECK int ntru_channel_send(struct ntru_channel *channel, uint32_t node,
+				      const struct ntru_address *to, const uint8_t *message,
+				      size_t len);
 
 /**
  * Wait for the next message. Meanwhile answer the other end, resend and time out.
@@ -137,8 +139,8 @@ int ntru_channel_send(struct ntru_channel *channel, uint32_t node, const struct 
  * @return The length of @p message, or the error of the transport.
  * @retval -EAGAIN The time is up.
  */
-int ntru_channel_receive(struct ntru_channel *channel, struct ntru_address *from, uint8_t **message,
-			 uint32_t timeout_ms);
+NTRU_MUST_CHECK int ntru_channel_receive(struct ntru_channel *channel, struct ntru_address *from,
+					 uint8_t **message, uint32_t timeout_ms);
 
 /** @return Whether a message is still under way, so that ntru_channel_receive() has work to do. */
 bool ntru_channel_sending(const struct ntru_channel *channel);

@@ -20,6 +20,7 @@
 #include <zephyr/kernel.h>
 #include <zephyr/storage/flash_map.h>
 
+#include <ntru/check.h>
 #include <ntru/link.h>
 
 #ifdef __cplusplus
@@ -44,10 +45,11 @@ struct ntru_key_store {
  * @retval -ENOTSUP A later release wrote to it.
  * @retval -EINVAL  It is not three or more whole pages, each large enough for a key.
  */
-int ntru_key_store_open(struct ntru_key_store *store, uint8_t partition, const uint8_t *memory);
+NTRU_MUST_CHECK int ntru_key_store_open(struct ntru_key_store *store, uint8_t partition,
+					const uint8_t *memory);
 
 /** ntru_key_store_open(), for the partition labelled ntru_keys_partition. */
-int ntru_key_store_open_default(struct ntru_key_store *store);
+NTRU_MUST_CHECK int ntru_key_store_open_default(struct ntru_key_store *store);
 
 /** @return How many pages hold a record that fails its checksum. */
 size_t ntru_key_store_damaged(const struct ntru_key_store *store);
@@ -74,15 +76,16 @@ struct ntru_node_keys {
  * @retval -EEXIST  The key in flash was made for another node.
  * @retval -ENOENT  There is no key, and CONFIG_NTRU_KEYGEN is off.
  */
-int ntru_node_keys_load(const struct ntru_ctx *ctx, struct ntru_node_keys *keys, uint8_t *scratch,
-			size_t scratch_size);
+NTRU_MUST_CHECK int ntru_node_keys_load(const struct ntru_ctx *ctx, struct ntru_node_keys *keys,
+					uint8_t *scratch, size_t scratch_size);
 
 /**
  * Store the gateway's new public key, and put it in ntru_node_keys::identity.
  *
  * @return 0, or an error of ntru_public_key_import().
  */
-int ntru_node_keys_set_gateway(struct ntru_node_keys *keys, const uint8_t *key, size_t key_len);
+NTRU_MUST_CHECK int ntru_node_keys_set_gateway(struct ntru_node_keys *keys, const uint8_t *key,
+					       size_t key_len);
 
 /** @} */
 
@@ -129,7 +132,7 @@ struct ntru_enrolment {
  * @param ctx Must stay in place.
  * @return 0, or an error of ntru_private_key_import().
  */
-int ntru_keyring_load(struct ntru_keyring *ring, const struct ntru_ctx *ctx);
+NTRU_MUST_CHECK int ntru_keyring_load(struct ntru_keyring *ring, const struct ntru_ctx *ctx);
 
 /** @return How many nodes the store has room for. */
 size_t ntru_keyring_capacity(const struct ntru_keyring *ring);
@@ -145,18 +148,19 @@ size_t ntru_keyring_count(const struct ntru_keyring *ring);
  * @retval -EEXIST It is enrolled with another secret or key, or another node has this secret.
  * @retval -ENOSPC The list is full.
  */
-int ntru_keyring_enrol(struct ntru_keyring *ring, uint32_t node, const uint8_t *secret,
-		       const uint8_t *key, size_t key_len);
+NTRU_MUST_CHECK int ntru_keyring_enrol(struct ntru_keyring *ring, uint32_t node,
+				       const uint8_t *secret, const uint8_t *key, size_t key_len);
 
 /**
  * Erase a node's enrolment.
  *
  * @retval -ENOENT It is not enrolled. What a power cut left of any record has been erased.
  */
-int ntru_keyring_revoke(struct ntru_keyring *ring, uint32_t node);
+NTRU_MUST_CHECK int ntru_keyring_revoke(struct ntru_keyring *ring, uint32_t node);
 
 /** Look up a node. @retval -ENOENT It is not enrolled. */
-int ntru_keyring_find(const struct ntru_keyring *ring, uint32_t node, struct ntru_enrolment *found);
+NTRU_MUST_CHECK int ntru_keyring_find(const struct ntru_keyring *ring, uint32_t node,
+				      struct ntru_enrolment *found);
 
 /**
  * Go through the enrolled nodes, in no order.
@@ -164,35 +168,36 @@ int ntru_keyring_find(const struct ntru_keyring *ring, uint32_t node, struct ntr
  * @param[in,out] cursor Start it at 0.
  * @retval -ENOENT There are no more.
  */
-int ntru_keyring_next(const struct ntru_keyring *ring, size_t *cursor,
-		      struct ntru_enrolment *found);
+NTRU_MUST_CHECK int ntru_keyring_next(const struct ntru_keyring *ring, size_t *cursor,
+				      struct ntru_enrolment *found);
 
 /**
  * Make a new key, of the newest key's set or else of the default one. The older keys stay.
  *
  * @retval -ENOSPC There are #NTRU_KEYRING_KEYS already.
  */
-int ntru_keyring_rotate(struct ntru_keyring *ring);
+NTRU_MUST_CHECK int ntru_keyring_rotate(struct ntru_keyring *ring);
 
 /**
  * The same, for any linked set. A gateway with keys of several sets serves nodes of each, and sends
  * a node the newest key of the node's own set.
  */
-int ntru_keyring_add(struct ntru_keyring *ring, const struct ntru_set *set);
+NTRU_MUST_CHECK int ntru_keyring_add(struct ntru_keyring *ring, const struct ntru_set *set);
 
 /**
  * Record which key @p node holds. Call it from ntru_session_gateway::opened.
  *
  * @retval -ENOENT The node or the key is gone.
  */
-int ntru_keyring_note_use(const struct ntru_keyring *ring, uint32_t node, const uint8_t *key_id);
+NTRU_MUST_CHECK int ntru_keyring_note_use(const struct ntru_keyring *ring, uint32_t node,
+					  const uint8_t *key_id);
 
 /**
  * Read what ntru_keyring_note_use() recorded. Fails like ntru_sender_init().
  *
  * @param[out] number The newest key that @p node is known to hold, or 0 if none.
  */
-int ntru_keyring_last_use(const struct ntru_enrolment *node, uint32_t *number);
+NTRU_MUST_CHECK int ntru_keyring_last_use(const struct ntru_enrolment *node, uint32_t *number);
 
 /**
  * Erase an old key.
@@ -202,7 +207,7 @@ int ntru_keyring_last_use(const struct ntru_enrolment *node, uint32_t *number);
  * @retval -EPERM  This is the newest key.
  * @retval -ENOENT There is no such key. What a power cut left of any record has been erased.
  */
-int ntru_keyring_retire(struct ntru_keyring *ring, uint32_t number, bool force);
+NTRU_MUST_CHECK int ntru_keyring_retire(struct ntru_keyring *ring, uint32_t number, bool force);
 
 /** The longest record of a backup. */
 #define NTRU_KEYRING_RECORD_MAX                                                                    \
@@ -214,7 +219,8 @@ int ntru_keyring_retire(struct ntru_keyring *ring, uint32_t number, bool force);
  * @param[in,out] cursor Start it at 0.
  * @return The length of @p record, or -ENOENT if there are no more.
  */
-int ntru_keyring_backup(const struct ntru_keyring *ring, size_t *cursor, const uint8_t **record);
+NTRU_MUST_CHECK int ntru_keyring_backup(const struct ntru_keyring *ring, size_t *cursor,
+					const uint8_t **record);
 
 /**
  * Add one record of a backup. To do so again changes nothing.
@@ -224,7 +230,8 @@ int ntru_keyring_backup(const struct ntru_keyring *ring, size_t *cursor, const u
  * @retval -EEXIST  The gateway has another key of this number, or node of this id.
  * @retval -ENOSPC  There is no room.
  */
-int ntru_keyring_restore(struct ntru_keyring *ring, const uint8_t *record, size_t record_len);
+NTRU_MUST_CHECK int ntru_keyring_restore(struct ntru_keyring *ring, const uint8_t *record,
+					 size_t record_len);
 
 /** Make the shell's "ntru login", "node", "key", "backup" and "restore" work on @p attached. */
 void ntru_keyring_shell_attach(struct ntru_keyring *attached);
@@ -236,10 +243,10 @@ struct shell;
  *
  * @return Whether it came through `ntru manage`, after a login. Its output is then encrypted.
  */
-bool ntru_shell_permitted(const struct shell *sh);
+NTRU_MUST_CHECK bool ntru_shell_permitted(const struct shell *sh);
 
 /** Read a number as those commands do, for commands of your own. Tells @p sh if it is none. */
-bool ntru_shell_number(const struct shell *sh, const char *text, uint32_t *number);
+NTRU_MUST_CHECK bool ntru_shell_number(const struct shell *sh, const char *text, uint32_t *number);
 
 /** @} */
 

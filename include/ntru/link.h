@@ -22,6 +22,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <ntru/check.h>
 #include <ntru/ntru.h>
 
 #ifdef __cplusplus
@@ -105,9 +106,9 @@ struct ntru_link_sender {
  * @retval -EMSGSIZE  The payload is longer than #NTRU_LINK_PAYLOAD_MAX.
  * @retval -EOVERFLOW All 2^32 - 1 counters are spent. Enrol the node anew.
  */
-int ntru_link_send(const struct ntru_ctx *ctx, struct ntru_link_sender *sender,
-		   const uint8_t *payload, size_t payload_len, uint8_t *message,
-		   size_t message_size);
+NTRU_MUST_CHECK int ntru_link_send(const struct ntru_ctx *ctx, struct ntru_link_sender *sender,
+				   const uint8_t *payload, size_t payload_len, uint8_t *message,
+				   size_t message_size);
 
 /** @} */
 
@@ -154,9 +155,10 @@ struct ntru_link_gateway {
  * @retval -EALREADY The message is a replay, or a later one overtook it.
  * @retval -ENOBUFS  The payload is longer than @p payload_size. Its counter is not spent.
  */
-int ntru_link_receive(const struct ntru_ctx *ctx, const struct ntru_link_gateway *gateway,
-		      const uint8_t *message, size_t message_len, uint32_t *node, uint8_t *payload,
-		      size_t payload_size);
+NTRU_MUST_CHECK int ntru_link_receive(const struct ntru_ctx *ctx,
+				      const struct ntru_link_gateway *gateway,
+				      const uint8_t *message, size_t message_len, uint32_t *node,
+				      uint8_t *payload, size_t payload_size);
 
 /** @return Whether @p message claims to be for ntru_link_receive(), and not for a session. */
 bool ntru_link_is_sealed(const uint8_t *message, size_t message_len);
@@ -181,7 +183,8 @@ typedef int (*ntru_frame_put_fn)(void *user, uint8_t byte);
  * @return The number of bytes put on the line, or the error of @p put.
  * @retval -EMSGSIZE The message is empty, or longer than #NTRU_FRAME_MESSAGE_MAX.
  */
-int ntru_frame_write(const uint8_t *message, size_t message_len, ntru_frame_put_fn put, void *user);
+NTRU_MUST_CHECK int ntru_frame_write(const uint8_t *message, size_t message_len,
+				     ntru_frame_put_fn put, void *user);
 
 /** Finds the frames on one line. Set the first three members, and start the rest at zero. */
 struct ntru_frame_reader {
@@ -207,7 +210,7 @@ struct ntru_frame_reader {
  *         ntru_frame_reader::buffer until the next call; or 0 if there is none yet.
  * @retval -EBADMSG Noise or a bad frame was counted and dropped. Just carry on.
  */
-int ntru_frame_read(struct ntru_frame_reader *reader, uint8_t byte);
+NTRU_MUST_CHECK int ntru_frame_read(struct ntru_frame_reader *reader, uint8_t byte);
 
 /** @} */
 

@@ -25,6 +25,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <ntru/check.h>
 #include <ntru/sets.h>
 #include <ntru/workspace.h>
 
@@ -96,16 +97,17 @@ enum ntru_format {
  * @param[out] blob The private key to store: NTRU_PRIVATE_KEY_SIZE() bytes.
  * @return The length of @p blob.
  */
-int ntru_keygen(const struct ntru_ctx *ctx, const struct ntru_set *set,
-		struct ntru_private_key *key, uint8_t *blob, size_t blob_size);
+NTRU_MUST_CHECK int ntru_keygen(const struct ntru_ctx *ctx, const struct ntru_set *set,
+				struct ntru_private_key *key, uint8_t *blob, size_t blob_size);
 
 /**
  * Derive a key pair from a secret seed; otherwise like ntru_keygen(). The same seed and set give
  * the same key in every release, and different sets give unrelated keys.
  */
-int ntru_keygen_from_seed(const struct ntru_ctx *ctx, const struct ntru_set *set,
-			  const uint8_t seed[NTRU_SEED_SIZE], struct ntru_private_key *key,
-			  uint8_t *blob, size_t blob_size);
+NTRU_MUST_CHECK int ntru_keygen_from_seed(const struct ntru_ctx *ctx, const struct ntru_set *set,
+					  const uint8_t seed[NTRU_SEED_SIZE],
+					  struct ntru_private_key *key, uint8_t *blob,
+					  size_t blob_size);
 
 /**
  * Validate a public key, as a blob or in DER. Copies nothing. Any bytes of the right length are a
@@ -114,7 +116,8 @@ int ntru_keygen_from_seed(const struct ntru_ctx *ctx, const struct ntru_set *set
  * @retval -EBADMSG The bytes are not a public key, or are damaged.
  * @retval -ENOTSUP The key's set is unknown or not linked.
  */
-int ntru_public_key_import(struct ntru_public_key *key, const uint8_t *data, size_t len);
+NTRU_MUST_CHECK int ntru_public_key_import(struct ntru_public_key *key, const uint8_t *data,
+					   size_t len);
 
 /**
  * Encode a public key.
@@ -122,8 +125,8 @@ int ntru_public_key_import(struct ntru_public_key *key, const uint8_t *data, siz
  * @return Its length.
  * @retval -ENOTSUP The key's scheme does not have this format.
  */
-int ntru_public_key_export(const struct ntru_public_key *key, enum ntru_format format, uint8_t *out,
-			   size_t out_size);
+NTRU_MUST_CHECK int ntru_public_key_export(const struct ntru_public_key *key,
+					   enum ntru_format format, uint8_t *out, size_t out_size);
 
 /**
  * Validate a private key, including that its two halves belong together. Copies nothing, and costs
@@ -132,8 +135,9 @@ int ntru_public_key_export(const struct ntru_public_key *key, enum ntru_format f
  * @retval -EBADMSG The bytes are not a private key, or are damaged.
  * @retval -ENOTSUP The key's set is unknown or not linked.
  */
-int ntru_private_key_import(const struct ntru_ctx *ctx, struct ntru_private_key *key,
-			    const uint8_t *data, size_t len);
+NTRU_MUST_CHECK int ntru_private_key_import(const struct ntru_ctx *ctx,
+					    struct ntru_private_key *key, const uint8_t *data,
+					    size_t len);
 
 /**
  * Take a public key of Streamlined NTRU Prime as other libraries write it, which does not name its
@@ -142,12 +146,15 @@ int ntru_private_key_import(const struct ntru_ctx *ctx, struct ntru_private_key 
  * @retval -EBADMSG The length is not NTRU_PUBLIC_RAW_SIZE().
  * @retval -ENOTSUP @p set is NTRUEncrypt's.
  */
-int ntru_public_key_import_raw(struct ntru_public_key *key, const struct ntru_set *set,
-			       const uint8_t *data, size_t len);
+NTRU_MUST_CHECK int ntru_public_key_import_raw(struct ntru_public_key *key,
+					       const struct ntru_set *set, const uint8_t *data,
+					       size_t len);
 
 /** The same for a private key, which it validates as ntru_private_key_import() does. */
-int ntru_private_key_import_raw(const struct ntru_ctx *ctx, struct ntru_private_key *key,
-				const struct ntru_set *set, const uint8_t *data, size_t len);
+NTRU_MUST_CHECK int ntru_private_key_import_raw(const struct ntru_ctx *ctx,
+						struct ntru_private_key *key,
+						const struct ntru_set *set, const uint8_t *data,
+						size_t len);
 
 /**
  * Encrypt one short message with NTRUEncrypt. Needs CONFIG_NTRU_ENCRYPT.
@@ -157,9 +164,9 @@ int ntru_private_key_import_raw(const struct ntru_ctx *ctx, struct ntru_private_
  * @retval -ENOTSUP  The key's set is a KEM alone. Use <ntru/seal.h>.
  * @retval -EIO      The random source is stuck: 64 salts in a row were unusable.
  */
-int ntru_encrypt(const struct ntru_ctx *ctx, const struct ntru_public_key *key,
-		 const uint8_t *message, size_t message_len, uint8_t *ciphertext,
-		 size_t ciphertext_size);
+NTRU_MUST_CHECK int ntru_encrypt(const struct ntru_ctx *ctx, const struct ntru_public_key *key,
+				 const uint8_t *message, size_t message_len, uint8_t *ciphertext,
+				 size_t ciphertext_size);
 
 /**
  * Decrypt a ciphertext of ntru_encrypt(). Needs CONFIG_NTRU_DECRYPT.
@@ -170,9 +177,9 @@ int ntru_encrypt(const struct ntru_ctx *ctx, const struct ntru_public_key *key,
  *                  not change the time taken, except that a wrong length is refused at once.
  * @retval -ENOTSUP The key's set is a KEM alone.
  */
-int ntru_decrypt(const struct ntru_ctx *ctx, const struct ntru_private_key *key,
-		 const uint8_t *ciphertext, size_t ciphertext_len, uint8_t *message,
-		 size_t message_size);
+NTRU_MUST_CHECK int ntru_decrypt(const struct ntru_ctx *ctx, const struct ntru_private_key *key,
+				 const uint8_t *ciphertext, size_t ciphertext_len, uint8_t *message,
+				 size_t message_size);
 
 /**
  * Make a fresh secret, and a ciphertext that gives it to the holder of the private key. Needs
@@ -180,9 +187,9 @@ int ntru_decrypt(const struct ntru_ctx *ctx, const struct ntru_private_key *key,
  *
  * @return The length of @p ciphertext, always NTRU_CIPHERTEXT_SIZE().
  */
-int ntru_kem_encapsulate(const struct ntru_ctx *ctx, const struct ntru_public_key *key,
-			 uint8_t *ciphertext, size_t ciphertext_size,
-			 uint8_t secret[NTRU_SECRET_SIZE]);
+NTRU_MUST_CHECK int ntru_kem_encapsulate(const struct ntru_ctx *ctx,
+					 const struct ntru_public_key *key, uint8_t *ciphertext,
+					 size_t ciphertext_size, uint8_t secret[NTRU_SECRET_SIZE]);
 
 /**
  * Recover the secret of ntru_kem_encapsulate(). Needs CONFIG_NTRU_DECRYPT.
@@ -192,9 +199,10 @@ int ntru_kem_encapsulate(const struct ntru_ctx *ctx, const struct ntru_public_ke
  *
  * @retval -EBADMSG As for ntru_decrypt(); @p secret is then zero.
  */
-int ntru_kem_decapsulate(const struct ntru_ctx *ctx, const struct ntru_private_key *key,
-			 const uint8_t *ciphertext, size_t ciphertext_len,
-			 uint8_t secret[NTRU_SECRET_SIZE]);
+NTRU_MUST_CHECK int ntru_kem_decapsulate(const struct ntru_ctx *ctx,
+					 const struct ntru_private_key *key,
+					 const uint8_t *ciphertext, size_t ciphertext_len,
+					 uint8_t secret[NTRU_SECRET_SIZE]);
 
 /** Zero memory that held a secret, in a way that the compiler cannot remove. */
 void ntru_wipe(void *memory, size_t len);

@@ -16,6 +16,7 @@
 #ifndef NTRU_PATTERNS_H_
 #define NTRU_PATTERNS_H_
 
+#include <ntru/check.h>
 #include <ntru/ntru.h>
 
 #ifdef __cplusplus
@@ -32,8 +33,9 @@ extern "C" {
  *
  * @return The length of @p patterns, always NTRU_PATTERNS_SIZE().
  */
-int ntru_patterns_compute(const struct ntru_ctx *ctx, const struct ntru_private_key *key,
-			  uint8_t *patterns, size_t patterns_size);
+NTRU_MUST_CHECK int ntru_patterns_compute(const struct ntru_ctx *ctx,
+					  const struct ntru_private_key *key, uint8_t *patterns,
+					  size_t patterns_size);
 
 /**
  * Validate patterns of any kind against a key, term by term, and have the key use them until it is
@@ -46,8 +48,8 @@ int ntru_patterns_compute(const struct ntru_ctx *ctx, const struct ntru_private_
  * @retval -ENOENT  They are those of another key.
  * @retval -ENOTSUP Their format is of an unknown version.
  */
-int ntru_patterns_attach(const struct ntru_ctx *ctx, struct ntru_private_key *key,
-			 const uint8_t *patterns, size_t patterns_len);
+NTRU_MUST_CHECK int ntru_patterns_attach(const struct ntru_ctx *ctx, struct ntru_private_key *key,
+					 const uint8_t *patterns, size_t patterns_len);
 
 #ifdef __cplusplus
 }

@@ -21,6 +21,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <ntru/check.h>
 #include <ntru/link.h>
 
 #ifdef __cplusplus
@@ -38,11 +39,12 @@ extern "C" {
 /** @} */
 
 /** Read a node's record. */
-int ntru_provision_node_read(struct ntru_link_identity *identity, const uint8_t *data, size_t size);
+NTRU_MUST_CHECK int ntru_provision_node_read(struct ntru_link_identity *identity,
+					     const uint8_t *data, size_t size);
 
 /** Write a node's record. */
-int ntru_provision_node_write(const struct ntru_link_identity *identity, uint8_t *out,
-			      size_t out_size);
+NTRU_MUST_CHECK int ntru_provision_node_write(const struct ntru_link_identity *identity,
+					      uint8_t *out, size_t out_size);
 
 /**
  * The seed of a node that has no random generator. It is a record of its own, since the node
@@ -54,11 +56,12 @@ struct ntru_provision_seed {
 };
 
 /** Read a seed record. */
-int ntru_provision_seed_read(struct ntru_provision_seed *seed, const uint8_t *data, size_t size);
+NTRU_MUST_CHECK int ntru_provision_seed_read(struct ntru_provision_seed *seed, const uint8_t *data,
+					     size_t size);
 
 /** Write a seed record. */
-int ntru_provision_seed_write(const struct ntru_provision_seed *seed, uint8_t *out,
-			      size_t out_size);
+NTRU_MUST_CHECK int ntru_provision_seed_write(const struct ntru_provision_seed *seed, uint8_t *out,
+					      size_t out_size);
 
 /** One line of a gateway's enrolment list. */
 struct ntru_provision_entry {
@@ -74,8 +77,9 @@ struct ntru_provision_gateway {
 };
 
 /** Read a gateway's record, and validate its key. Needs CONFIG_NTRU_DECRYPT. */
-int ntru_provision_gateway_read(const struct ntru_ctx *ctx, struct ntru_provision_gateway *gateway,
-				const uint8_t *data, size_t size);
+NTRU_MUST_CHECK int ntru_provision_gateway_read(const struct ntru_ctx *ctx,
+						struct ntru_provision_gateway *gateway,
+						const uint8_t *data, size_t size);
 
 /**
  * Look a node up in the enrolment list.
@@ -84,8 +88,8 @@ int ntru_provision_gateway_read(const struct ntru_ctx *ctx, struct ntru_provisio
  * @return Its place in the list, below ntru_provision_gateway::node_count.
  * @retval -ENOENT It is not enrolled.
  */
-int ntru_provision_gateway_find(const struct ntru_provision_gateway *gateway, uint32_t node,
-				const uint8_t **secret);
+NTRU_MUST_CHECK int ntru_provision_gateway_find(const struct ntru_provision_gateway *gateway,
+						uint32_t node, const uint8_t **secret);
 
 /**
  * Write a gateway's record.
@@ -94,9 +98,9 @@ int ntru_provision_gateway_find(const struct ntru_provision_gateway *gateway, ui
  * @param entries In ascending order of node, and none twice; otherwise the result is -EINVAL.
  * @retval -EMSGSIZE There are more than #NTRU_PROVISION_NODES_MAX entries, or @p key is too long.
  */
-int ntru_provision_gateway_write(const uint8_t *key, size_t key_len,
-				 const struct ntru_provision_entry *entries, size_t entry_count,
-				 uint8_t *out, size_t out_size);
+NTRU_MUST_CHECK int ntru_provision_gateway_write(const uint8_t *key, size_t key_len,
+						 const struct ntru_provision_entry *entries,
+						 size_t entry_count, uint8_t *out, size_t out_size);
 
 #ifdef __cplusplus
 }

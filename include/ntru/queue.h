@@ -21,6 +21,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <ntru/check.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -128,7 +130,7 @@ struct ntru_queue_status {
  * @retval -ENOTSUP The flash holds a queue of a later version, or of another count of pages or
  *                  write block. It is left alone. One of another data size opens.
  */
-int ntru_queue_status(struct ntru_queue *queue, struct ntru_queue_status *status);
+NTRU_MUST_CHECK int ntru_queue_status(struct ntru_queue *queue, struct ntru_queue_status *status);
 
 /**
  * Store a reading under the next sequence number.
@@ -138,17 +140,20 @@ int ntru_queue_status(struct ntru_queue *queue, struct ntru_queue_status *status
  * @retval -EIO      The flash did not keep it. After any error of the flash the reading waits in
  *                   RAM, and is peeked and removed like the others: do not push it again.
  */
-int ntru_queue_push(struct ntru_queue *queue, const void *data, size_t len, uint64_t now_ms);
+NTRU_MUST_CHECK int ntru_queue_push(struct ntru_queue *queue, const void *data, size_t len,
+				    uint64_t now_ms);
 
 /**
  * ntru_queue_push(), for readings of up to #NTRU_READING_DATA_MAX bytes. It sets
  * ntru_queue::data_size itself: each new page gets slots for the longest reading of this boot.
  * A longer one starts the next page, and from the second such on, the slots double.
  */
-int ntru_queue_push_fitted(struct ntru_queue *queue, const void *data, size_t len, uint64_t now_ms);
+NTRU_MUST_CHECK int ntru_queue_push_fitted(struct ntru_queue *queue, const void *data, size_t len,
+					   uint64_t now_ms);
 
 /** Read the oldest reading, and leave it in the queue. @retval -ENOENT The queue is empty. */
-int ntru_queue_peek(struct ntru_queue *queue, struct ntru_reading *reading, uint64_t now_ms);
+NTRU_MUST_CHECK int ntru_queue_peek(struct ntru_queue *queue, struct ntru_reading *reading,
+				    uint64_t now_ms);
 
 /**
  * Remove the oldest reading, if it is the one named. If its page takes no mark of that, the
@@ -156,7 +161,7 @@ int ntru_queue_peek(struct ntru_queue *queue, struct ntru_reading *reading, uint
  *
  * @retval -ENOENT It is not: it was removed before, or dropped since the peek. Just carry on.
  */
-int ntru_queue_remove(struct ntru_queue *queue, uint32_t boot, uint32_t sequence);
+NTRU_MUST_CHECK int ntru_queue_remove(struct ntru_queue *queue, uint32_t boot, uint32_t sequence);
 
 #ifdef __cplusplus
 }

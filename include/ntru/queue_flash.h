@@ -8,6 +8,7 @@
 #ifndef NTRU_QUEUE_FLASH_H_
 #define NTRU_QUEUE_FLASH_H_
 
+#include <ntru/check.h>
 #include <ntru/queue.h>
 
 #ifdef __cplusplus
@@ -26,8 +27,8 @@ extern "C" {
  * @param partition As from FIXED_PARTITION_ID().
  * @retval -ENOENT There is no such partition.
  */
-int ntru_queue_open(struct ntru_queue *queue, uint8_t partition, uint32_t node, uint32_t boot,
-		    size_t data_size);
+NTRU_MUST_CHECK int ntru_queue_open(struct ntru_queue *queue, uint8_t partition, uint32_t node,
+				    uint32_t boot, size_t data_size);
 
 #ifdef __cplusplus
 }

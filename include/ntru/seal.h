@@ -18,6 +18,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <ntru/check.h>
 #include <ntru/ntru.h>
 
 #ifdef __cplusplus
@@ -49,8 +50,9 @@ extern "C" {
  * @return The length of @p sealed, always NTRU_SEALED_SIZE().
  * @retval -EMSGSIZE That length is more than an int holds. Seal such data chunk by chunk.
  */
-int ntru_seal(const struct ntru_ctx *ctx, const struct ntru_public_key *key, const uint8_t *data,
-	      size_t data_len, uint8_t *sealed, size_t sealed_size);
+NTRU_MUST_CHECK int ntru_seal(const struct ntru_ctx *ctx, const struct ntru_public_key *key,
+			      const uint8_t *data, size_t data_len, uint8_t *sealed,
+			      size_t sealed_size);
 
 /**
  * Decrypt sealed data that is all in memory.
@@ -62,8 +64,9 @@ int ntru_seal(const struct ntru_ctx *ctx, const struct ntru_public_key *key, con
  * @retval -ENOTSUP  It is of a later version.
  * @retval -EMSGSIZE @p sealed_len is more than an int holds. Open such data chunk by chunk.
  */
-int ntru_open(const struct ntru_ctx *ctx, const struct ntru_private_key *key, const uint8_t *sealed,
-	      size_t sealed_len, uint8_t *data, size_t data_size);
+NTRU_MUST_CHECK int ntru_open(const struct ntru_ctx *ctx, const struct ntru_private_key *key,
+			      const uint8_t *sealed, size_t sealed_len, uint8_t *data,
+			      size_t data_size);
 
 /**
  * @name Chunk by chunk
@@ -88,8 +91,9 @@ struct ntru_seal_stream {
 };
 
 /** Start sealing. @return The length of @p prefix, always NTRU_SEAL_PREFIX_SIZE(). */
-int ntru_seal_begin(const struct ntru_ctx *ctx, struct ntru_seal_stream *stream,
-		    const struct ntru_public_key *key, uint8_t *prefix, size_t prefix_size);
+NTRU_MUST_CHECK int ntru_seal_begin(const struct ntru_ctx *ctx, struct ntru_seal_stream *stream,
+				    const struct ntru_public_key *key, uint8_t *prefix,
+				    size_t prefix_size);
 
 /**
  * Seal the next chunk.
@@ -97,8 +101,8 @@ int ntru_seal_begin(const struct ntru_ctx *ctx, struct ntru_seal_stream *stream,
  * @return The length of @p chunk: @p data_len + #NTRU_SEAL_TAG_SIZE.
  * @retval -EMSGSIZE A chunk in this place cannot have this length.
  */
-int ntru_seal_chunk(struct ntru_seal_stream *stream, const uint8_t *data, size_t data_len,
-		    bool last, uint8_t *chunk, size_t chunk_size);
+NTRU_MUST_CHECK int ntru_seal_chunk(struct ntru_seal_stream *stream, const uint8_t *data,
+				    size_t data_len, bool last, uint8_t *chunk, size_t chunk_size);
 
 /**
  * Start opening. Errors are those of ntru_open().
@@ -106,8 +110,9 @@ int ntru_seal_chunk(struct ntru_seal_stream *stream, const uint8_t *data, size_t
  * @param sealed The start of the sealed data: at least NTRU_SEAL_PREFIX_SIZE() bytes.
  * @return The length of the prefix, which is where the first chunk starts.
  */
-int ntru_open_begin(const struct ntru_ctx *ctx, struct ntru_seal_stream *stream,
-		    const struct ntru_private_key *key, const uint8_t *sealed, size_t sealed_len);
+NTRU_MUST_CHECK int ntru_open_begin(const struct ntru_ctx *ctx, struct ntru_seal_stream *stream,
+				    const struct ntru_private_key *key, const uint8_t *sealed,
+				    size_t sealed_len);
 
 /**
  * Open the next chunk. Its data is authentic, but the whole is not known to be complete until a
@@ -117,8 +122,8 @@ int ntru_open_begin(const struct ntru_ctx *ctx, struct ntru_seal_stream *stream,
  * @return The length of @p data: @p chunk_len - #NTRU_SEAL_TAG_SIZE.
  * @retval -EBADMSG As for ntru_open().
  */
-int ntru_open_chunk(struct ntru_seal_stream *stream, const uint8_t *chunk, size_t chunk_len,
-		    bool last, uint8_t *data, size_t data_size);
+NTRU_MUST_CHECK int ntru_open_chunk(struct ntru_seal_stream *stream, const uint8_t *chunk,
+				    size_t chunk_len, bool last, uint8_t *data, size_t data_size);
 
 /** @} */
 

@@ -19,6 +19,7 @@
 
 #include <stdbool.h>
 
+#include <ntru/check.h>
 #include <ntru/link.h>
 
 #ifdef __cplusplus
@@ -186,7 +187,7 @@ struct ntru_session_node {
  * @return 0, or the error of a callback or an operation, which is tried again after a back-off.
  * @retval -EOVERFLOW All 2^32 - 1 counters are spent. Enrol the node anew.
  */
-int ntru_session_node_poll(struct ntru_session_node *node, uint32_t *wait_ms);
+NTRU_MUST_CHECK int ntru_session_node_poll(struct ntru_session_node *node, uint32_t *wait_ms);
 
 /**
  * Take a message from the gateway. It is decrypted in place, and is garbage afterwards. The answer
@@ -198,7 +199,8 @@ int ntru_session_node_poll(struct ntru_session_node *node, uint32_t *wait_ms);
  * @retval -EALREADY It is a replay, or a later one overtook it.
  * @retval -ENOTSUP  It is a command or a key, and the node has no callback for that.
  */
-int ntru_session_node_receive(struct ntru_session_node *node, uint8_t *message, size_t len);
+NTRU_MUST_CHECK int ntru_session_node_receive(struct ntru_session_node *node, uint8_t *message,
+					      size_t len);
 
 /** @return Whether the node has a session. */
 bool ntru_session_node_is_open(const struct ntru_session_node *node);
@@ -329,15 +331,15 @@ struct ntru_session_gateway {
  * @retval -EALREADY The message is a replay, or is too old for the window.
  * @retval -ENOBUFS  The payload is longer than ntru_session_gateway::buffer.
  */
-int ntru_session_gateway_receive(struct ntru_session_gateway *gateway, const uint8_t *message,
-				 size_t len);
+NTRU_MUST_CHECK int ntru_session_gateway_receive(struct ntru_session_gateway *gateway,
+						 const uint8_t *message, size_t len);
 
 /**
  * Send a waiting key or command now, for a node that listens between its readings.
  *
  * @retval -ENOENT The node has no live session.
  */
-int ntru_session_gateway_push(struct ntru_session_gateway *gateway, uint32_t node);
+NTRU_MUST_CHECK int ntru_session_gateway_push(struct ntru_session_gateway *gateway, uint32_t node);
 
 /** @return Whether @p node has a live session. */
 bool ntru_session_gateway_is_open(const struct ntru_session_gateway *gateway, uint32_t node);

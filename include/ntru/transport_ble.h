@@ -15,6 +15,7 @@
 
 #include <stdbool.h>
 
+#include <ntru/check.h>
 #include <ntru/energy.h>
 #include <ntru/transport.h>
 
@@ -44,7 +45,7 @@ extern "C" {
  * @return 0, or the error of bt_enable().
  * @retval -EALREADY It was started before.
  */
-int ntru_ble_node_start(uint32_t node, struct ntru_transport **transport);
+NTRU_MUST_CHECK int ntru_ble_node_start(uint32_t node, struct ntru_transport **transport);
 
 /** @return The ATT MTU of the connection to the gateway, or 0 if there is none. */
 size_t ntru_ble_node_att_mtu(void);
@@ -96,11 +97,11 @@ struct ntru_ble_gateway_callbacks {
  * @return 0, or the error of bt_enable().
  * @retval -EALREADY It was started before.
  */
-int ntru_ble_gateway_start(const struct ntru_ble_gateway_callbacks *callbacks,
-			   struct ntru_transport **transport);
+NTRU_MUST_CHECK int ntru_ble_gateway_start(const struct ntru_ble_gateway_callbacks *callbacks,
+					   struct ntru_transport **transport);
 
 /** Set the transport's MTU to that of @p address. @retval -ENOTCONN It is not connected. */
-int ntru_ble_gateway_turn_to(const struct ntru_address *address);
+NTRU_MUST_CHECK int ntru_ble_gateway_turn_to(const struct ntru_address *address);
 
 /** @} */
 

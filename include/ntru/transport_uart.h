@@ -9,6 +9,7 @@
 #ifndef NTRU_TRANSPORT_UART_H_
 #define NTRU_TRANSPORT_UART_H_
 
+#include <ntru/check.h>
 #include <ntru/transport.h>
 #include <ntru/zephyr.h>
 
@@ -43,9 +44,10 @@ struct ntru_uart_transport {
  * @retval -EINVAL The MTU or the buffer is below #NTRU_TRANSPORT_MTU_MIN, or the MTU is above
  *                 #NTRU_FRAME_MESSAGE_MAX.
  */
-int ntru_uart_transport_init(struct ntru_uart_transport *line, const struct device *uart,
-			     size_t mtu, uint8_t *buffer, size_t buffer_size, uint8_t *backlog,
-			     size_t backlog_size);
+NTRU_MUST_CHECK int ntru_uart_transport_init(struct ntru_uart_transport *line,
+					     const struct device *uart, size_t mtu, uint8_t *buffer,
+					     size_t buffer_size, uint8_t *backlog,
+					     size_t backlog_size);
 
 #ifdef __cplusplus
 }

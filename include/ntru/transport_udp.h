@@ -12,6 +12,7 @@
 
 #include <zephyr/net/socket.h>
 
+#include <ntru/check.h>
 #include <ntru/transport.h>
 
 #ifdef __cplusplus
@@ -43,9 +44,10 @@ struct ntru_udp_transport {
  *                       or port, or the MTU or the buffer is below #NTRU_TRANSPORT_MTU_MIN.
  * @retval -EAFNOSUPPORT The family is neither IPv4 nor IPv6, or is not in this build.
  */
-int ntru_udp_transport_open(struct ntru_udp_transport *udp, const struct sockaddr *local,
-			    const struct sockaddr *peer, size_t mtu, uint8_t *buffer,
-			    size_t buffer_size);
+NTRU_MUST_CHECK int ntru_udp_transport_open(struct ntru_udp_transport *udp,
+					    const struct sockaddr *local,
+					    const struct sockaddr *peer, size_t mtu,
+					    uint8_t *buffer, size_t buffer_size);
 
 /** Close the socket of a transport that ntru_udp_transport_open() was called on. */
 void ntru_udp_transport_close(struct ntru_udp_transport *udp);

@@ -10,8 +10,7 @@
  * @code
  * ntru_update_selftest();   // before any use of the keys
  * ...                       // a handshake succeeds
- * ntru_update_confirm();
- * if (!ntru_update_on_trial()) {
+ * if (ntru_update_confirm() == 0) {
  *         migrate_stored_data();
  * }
  * @endcode
@@ -24,6 +23,8 @@
 #define NTRU_UPDATE_H_
 
 #include <stdbool.h>
+
+#include <ntru/check.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,7 +46,7 @@ void ntru_update_selftest(void);
  * @retval -EPERM ntru_update_selftest() has not run.
  * @retval -EIO   The flash failed. The trial goes on.
  */
-int ntru_update_confirm(void);
+NTRU_MUST_CHECK int ntru_update_confirm(void);
 
 /**
  * @return Whether the old image can still come back. Until it cannot, store nothing in a format
@@ -59,7 +60,7 @@ static inline void ntru_update_selftest(void)
 {
 }
 
-static inline int ntru_update_confirm(void)
+NTRU_MUST_CHECK static inline int ntru_update_confirm(void)
 {
 	return 0;
 }

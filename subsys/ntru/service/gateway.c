@@ -43,7 +43,7 @@ static int answer(void *user, uint32_t node, const uint8_t *message, size_t len)
 	const struct ntru_gateway *gateway = user;
 
 	/* A failure is a loss on the way back, and no fault of the message at hand. */
-	(void)ntru_channel_send(gateway->channel, node, gateway->from, message, len);
+	NTRU_IGNORE(ntru_channel_send(gateway->channel, node, gateway->from, message, len));
 	return 0;
 }
 

@@ -276,7 +276,7 @@ void pair_settle(void)
 {
 	for (int rounds = 0;; rounds++) {
 		assert_true(rounds < 100);
-		ntru_session_node_poll(&pair.node, &pair.wait);
+		NTRU_IGNORE(ntru_session_node_poll(&pair.node, &pair.wait));
 		if (pair.up.count == 0 && pair.down.count == 0) {
 			return;
 		}

@@ -183,9 +183,9 @@ uint32_t node_step(uint32_t timeout_ms)
 	const int len = ntru_channel_receive(&node_channel, NULL, &message, timeout_ms);
 
 	if (len > 0) {
-		(void)ntru_session_node_receive(&node.session, message, (size_t)len);
+		NTRU_IGNORE(ntru_session_node_receive(&node.session, message, (size_t)len));
 	}
-	(void)ntru_session_node_poll(&node.session, &wait_ms);
+	NTRU_IGNORE(ntru_session_node_poll(&node.session, &wait_ms));
 	return wait_ms;
 }
 
@@ -298,7 +298,7 @@ void gateway_step(uint32_t timeout_ms)
 	const int len = ntru_channel_receive(&gateway_channel, &gateway.from, &message, timeout_ms);
 
 	if (len > 0) {
-		(void)ntru_session_gateway_receive(&gateway.session, message, (size_t)len);
+		NTRU_IGNORE(ntru_session_gateway_receive(&gateway.session, message, (size_t)len));
 	}
 }
 

@@ -45,8 +45,8 @@ int ntru_gateway_mode_start(void)
 	snprintk(facts, sizeof(facts), "%s, nodes enrolled: %zu",
 		 ntru_set_info(record.key.public_key.set)->name, record.node_count);
 	ntru_gateway_announce(facts);
-	/* There is no handshake to wait for. */
-	ntru_update_confirm();
+	/* There is no handshake to wait for. If this fails, the trial ends in the old image. */
+	NTRU_IGNORE(ntru_update_confirm());
 	return 0;
 }
 

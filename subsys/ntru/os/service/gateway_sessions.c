@@ -92,7 +92,8 @@ static void opened(void *user, uint32_t node, const uint8_t *key_id)
 	if (err != 0) {
 		say("node %u: cannot record its key (error %d)\n", node, err);
 	}
-	ntru_update_confirm();
+	/* If this fails, the next session tries again. */
+	NTRU_IGNORE(ntru_update_confirm());
 }
 
 static void revoked(void *user, uint32_t node)

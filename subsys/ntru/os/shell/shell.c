@@ -80,8 +80,11 @@ static int energy(const struct shell *sh, size_t argc, char **argv)
 	for (enum ntru_op op = 0; op < NTRU_OPS; op++) {
 		struct ntru_energy_total total;
 		char count[DIGITS];
+		const int err = ntru_energy_get(op, &total);
 
-		ntru_energy_get(op, &total);
+		if (err != 0) {
+			return err;
+		}
 		print_row(sh, op, decimal(total.count, count), total.cycles, total.microjoules);
 	}
 	print_sources(sh);

@@ -105,7 +105,7 @@ static void act(struct input *in, size_t set)
 		pair.now += pair.wait;
 		__attribute__((fallthrough));
 	case POLL:
-		(void)ntru_session_node_poll(&pair.node, &pair.wait);
+		NTRU_IGNORE(ntru_session_node_poll(&pair.node, &pair.wait));
 		break;
 	case SETTLE:
 		pair_settle();
@@ -138,7 +138,7 @@ static void act(struct input *in, size_t set)
 		*refusals[amount % COUNT_OF(refusals)] ^= -EBUSY;
 		break;
 	case PUSH:
-		(void)ntru_session_gateway_push(&pair.gateway, RIG_NODE);
+		NTRU_IGNORE(ntru_session_gateway_push(&pair.gateway, RIG_NODE));
 		break;
 	default:
 		both[0] = newer[set].key;

@@ -141,7 +141,7 @@ static void flash_seeds(void)
 
 		for (uint32_t i = 0; i < shape; i++) {
 			assert_int_equal(ntru_queue_push(&queue, &i, i % 5, i), 0);
-			ntru_queue_remove(&queue, BOOT, i / 2);
+			NTRU_IGNORE(ntru_queue_remove(&queue, BOOT, i / 2));
 		}
 		SEED(nor.cells, size, shape, 0xff, 0xff, 5);
 	}

@@ -130,12 +130,12 @@ int main(void)
 		uint32_t wait_ms;
 		uint8_t *message;
 
-		ntru_session_node_poll(&node, &wait_ms);
+		NTRU_IGNORE(ntru_session_node_poll(&node, &wait_ms));
 
 		const int len = ntru_channel_receive(&channel, NULL, &message, wait_ms);
 
 		if (len > 0) {
-			ntru_session_node_receive(&node, message, len);
+			NTRU_IGNORE(ntru_session_node_receive(&node, message, len));
 		}
 	}
 	printk("error %d; %u fragments sent\n", err, channel.stats.fragments_sent);

@@ -37,8 +37,10 @@ static void *enrol(void)
 	const struct ntru_provision_entry entry = {.node = NODE, .secret = secret};
 
 	ctx = ntru_ctx_for(&workspace);
-	ntru_keygen_from_seed(&ctx, NTRU_SET(NTRU_DEFAULT), seed, NULL, key, sizeof(key));
-	ntru_provision_gateway_write(key, sizeof(key), &entry, 1, stored, sizeof(stored));
+	zassert_true(ntru_keygen_from_seed(&ctx, NTRU_SET(NTRU_DEFAULT), seed, NULL, key,
+					   sizeof(key)) > 0);
+	zassert_true(ntru_provision_gateway_write(key, sizeof(key), &entry, 1, stored,
+						  sizeof(stored)) > 0);
 	zassert_ok(ntru_provision_gateway_read(&ctx, &record, stored, sizeof(stored)));
 	identity.gateway = record.key.public_key;
 	return NULL;
