@@ -7,13 +7,16 @@ import tempfile
 from pathlib import Path
 
 from setuptools import Distribution, setup
-from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 from setuptools.errors import PlatformError
 
 sys.path.insert(0, str(Path(__file__).resolve().parent / "tools"))
 
-from ntru.native import cbuild, recipe
+from ntru.native import BuildError, core, recipe
+
+#: These compile the core, which a wheel carries ready.
+BUILDERS = {("ntru.native", name) for name in ("bindings", "cbuild", "recipe")}
 
 
 class WithCore(Distribution):
@@ -27,26 +30,25 @@ class BuildCore(build_ext):
             raise PlatformError("zephyr-ntru's host tools need Linux; on Windows, use WSL")
         try:
             recipe.check_tools()
-            library = recipe.build()
-        except cbuild.BuildError as error:
+            library = recipe.build(core.MODULE, core.FILE)
+        except BuildError as error:
             raise PlatformError(str(error)) from None
         package = Path(self.build_lib, "ntru", "native")
         package.mkdir(parents=True, exist_ok=True)
-        shutil.copy(library, package / recipe.NAME)
-        shutil.copy(cbuild.ROOT / "include" / "ntru" / "sets.h", package)
+        shutil.copy(library, package / core.FILE)
 
 
-class AnyPython(bdist_wheel):
-    """ctypes loads the library, so one wheel serves every version of Python."""
-
-    def get_tag(self) -> tuple[str, str, str]:
-        return "py3", "none", super().get_tag()[2]
+class WithoutBuilders(build_py):
+    def build_module(self, module: str, module_file: str, package: str) -> None:
+        if (package, module) not in BUILDERS:
+            super().build_module(module, module_file, package)
 
 
 # A folder that lasted would carry modules that have since been deleted into the next wheel.
 with tempfile.TemporaryDirectory() as scratch:
     setup(
         distclass=WithCore,
-        cmdclass={"build_ext": BuildCore, "bdist_wheel": AnyPython},
-        options={"build": {"build_base": scratch}},
+        cmdclass={"build_ext": BuildCore, "build_py": WithoutBuilders},
+        # cffi keeps to the stable ABI, so one wheel serves every later version of Python.
+        options={"build": {"build_base": scratch}, "bdist_wheel": {"py_limited_api": "cp311"}},
     )

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from bench.rows import WrongResult
 from ntru.keys import records
-from ntru.native import cbuild, core, session
+from ntru.native import cbuild, core, recipe
 from scripts.emulators import firmware, sealed_node
+from scripts.emulators.host import session
 from scripts.emulators.machine import Cost, Machine
 
 READING_SIZE = 32
@@ -35,7 +36,7 @@ _FUNCTIONS = ("node_start", "node_poll", "node_receive", "node_size")
 
 
 def image(choices: cbuild.Options, optimise: str = "-Os") -> Path:
-    files = [Path(__file__).with_name("session_node.c"), *cbuild.sources(core.LINK_FOLDERS)]
+    files = [Path(__file__).with_name("session_node.c"), *cbuild.sources(recipe.LINK_FOLDERS)]
     options = dataclasses.replace(choices, extra=(*choices.extra, "LINK", "SESSION", "AEAD_DIRECT"))
     return firmware.link("cortex-m0", files, _FUNCTIONS, options, (optimise,))
 
@@ -50,8 +51,8 @@ class ModelledNode:
         ]
         result = machine.call("node_start", stored[0], len(record), stored[1], len(key), stored[2])
         core.check(result, "start the model's node")
-        self._buffer = machine.put(bytes(core.constant("record_max")))
-        self._reading = machine.put(bytes(core.constant("record_max")))
+        self._buffer = machine.put(bytes(session.record_max()))
+        self._reading = machine.put(bytes(session.record_max()))
 
     def _word(self, name: str) -> int:
         return int.from_bytes(self.machine.get(self.machine.symbols[name], 4), "little")

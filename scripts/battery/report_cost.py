@@ -3,10 +3,10 @@
 
 from bench import measure, session
 from ntru.keys import records
-from ntru.native import link
 from scripts.battery import lifetime
 from scripts.battery.lifetime import Report
 from scripts.emulators import firmware, sealed_node
+from scripts.emulators.host import link
 
 SOURCES = {
     "cortex-m0": "model of a Cortex-M0 with no wait states",

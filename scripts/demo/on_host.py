@@ -9,9 +9,10 @@ from decimal import Decimal
 from bench import session as model
 from ntru.fleet import provision
 from ntru.keys import records
-from ntru.native import cbuild, core, link, senml, session
+from ntru.native import cbuild, core
 from scripts.demo.readings_file import Reading
 from scripts.emulators import firmware, power_model
+from scripts.emulators.host import link, senml, session
 from scripts.emulators.machine import Fault
 from scripts.env import say
 

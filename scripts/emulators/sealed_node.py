@@ -6,8 +6,9 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ntru.native import cbuild, core, link
+from ntru.native import cbuild, core, recipe
 from scripts.emulators import firmware
+from scripts.emulators.host import link
 from scripts.emulators.machine import Cost, Fault, Machine
 
 
@@ -15,7 +16,7 @@ def image(choices: cbuild.Options, optimise: str = "-Os", cpu: str = "cortex-m0"
     """sealed_node.c, with the sending half of the link."""
     extra = (*choices.extra, "LINK", "AEAD_DIRECT")
     options = dataclasses.replace(choices, operations=("encrypt",), extra=extra)
-    files = [Path(__file__).with_name("sealed_node.c"), *cbuild.sources(core.LINK_FOLDERS)]
+    files = [Path(__file__).with_name("sealed_node.c"), *cbuild.sources(recipe.LINK_FOLDERS)]
     return firmware.link(cpu, files, ("node_start", "node_send"), options, (optimise,))
 
 

@@ -2,9 +2,11 @@
 """System packages: installed with apt where there is one, and otherwise named for the user."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 from contextlib import suppress
 
 from scripts.env import Unavailable, cache, say
@@ -53,6 +55,7 @@ PROBES = {
     "ninja-build": "command -v ninja",
     "nodejs": "command -v node",
     "npm": "command -v npm",
+    "python3-dev": f"test -f {shlex.quote(sysconfig.get_path('include'))}/Python.h",
     "python3-venv": "python3 -c 'import ensurepip'",
     "qemu-user": "command -v qemu-aarch64",
     "shellcheck": "command -v shellcheck",
@@ -71,7 +74,7 @@ FUZZ = ("clang", "libclang-rt-dev", "libcmocka-dev", "libmbedtls-dev")
 TEST_TOOLS = ("chromium", "doxygen", "git", "libcmocka-dev", "mosquitto", "valgrind")
 
 GROUPS = {
-    "host": ("gcc", "libc6-dev"),
+    "host": ("gcc", "libc6-dev", "python3-dev"),
     "model": ARM,
     "test": (*TEST_TOOLS, *ARM_CLANG, *AVR, *VERILATOR, *FUZZ),
     "lint": ("clang-format", "clang-tidy", "libmbedtls-dev", "libsimavr-dev", "shellcheck"),

@@ -18,10 +18,11 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NoReturn
 
 from ntru import __version__, commands, console
-from ntru.native import cbuild
+from ntru.native import BuildError
 
 FAILED, USAGE, INTERRUPTED, BROKEN_PIPE = 1, 2, 128 + signal.SIGINT, 128 + signal.SIGPIPE
 
@@ -122,8 +123,9 @@ def main(arguments: Sequence[str] | None = None, program: str = "ntru") -> int:
     except (console.Failure, ValueError) as error:
         console.error(str(error))
     except ModuleNotFoundError as error:  # `west ntru` runs in a Python that pip never prepared.
-        lists = (cbuild.ROOT / "requirements" / f"{name}.txt" for name in ("host", "package"))
+        folder = Path(__file__).parents[2] / "requirements"
+        lists = (folder / f"{name}.txt" for name in ("host", "package"))
         console.error(f"{error}. Install it: pip install {' '.join(f'-r {n}' for n in lists)}")
-    except cbuild.BuildError as error:
+    except BuildError as error:
         console.error(f"the C core is not usable: {error}")
     return FAILED

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from ntru.native import cbuild, core
+from ntru.native import cbuild, recipe
 from scripts.emulators.machine import BUFFERS, RAM
 from tests.assurance.timing.images import Image
 from tests.assurance.timing.linked import link
@@ -90,7 +90,7 @@ def secret_places(one, other, known):
     ids=lambda image: f"{image}-{image.sets[0]}",
 )
 def test_no_step_leaves_a_secret_in_ram(image):
-    files = [*FILES, *cbuild.sources(core.LINK_FOLDERS)]
+    files = [*FILES, *cbuild.sources(recipe.LINK_FOLDERS)]
     check(link(image, files, FUNCTIONS, ("SESSION",)), image)
 
 

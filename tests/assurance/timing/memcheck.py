@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-from ntru.native import cbuild, core
+from ntru.native import cbuild, recipe
 
 HERE = Path(__file__).parent
 KINDS = {"UninitCondition": "a branch", "UninitValue": "an address"}
@@ -32,7 +32,7 @@ def clang():
 
 def findings(options, sets, compiler="gcc", flags="-O2"):
     options = dataclasses.replace(options, extra=(*options.extra, "LINK", "SEAL", "AEAD_DIRECT"))
-    files = [HERE / "tainted.c", HERE / "ends.c", *cbuild.sources(core.LINK_FOLDERS)]
+    files = [HERE / "tainted.c", HERE / "ends.c", *cbuild.sources(recipe.LINK_FOLDERS)]
     # Valgrind before 3.20 cannot read Clang's DWARF 5.
     flags = (*flags.split(), "-gdwarf-4", "-DNTRU_CHECK_VALGRIND")
     libraries = ("-lmbedcrypto",) * (options.hash == "psa")

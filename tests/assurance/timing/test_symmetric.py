@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from ntru.native import cbuild, core
+from ntru.native import cbuild, recipe
 from scripts.emulators import api
 from tests.assurance.timing import cases, images, instructions
 from tests.assurance.timing.cases import gives, refuses
@@ -27,7 +27,7 @@ FUNCTIONS = (*AEAD, "ntru_seal", "ntru_open", "ends_hmac", "ends_hkdf", "ends_se
 
 @functools.cache
 def elf(image):
-    files = [api.HARNESS, HERE / "ends.c", *cbuild.sources(core.LINK_FOLDERS)]
+    files = [api.HARNESS, HERE / "ends.c", *cbuild.sources(recipe.LINK_FOLDERS)]
     return link(image, files, (*api.FUNCTIONS, *FUNCTIONS))
 
 

@@ -10,7 +10,7 @@ import itertools
 
 import pytest
 
-from ntru.native import cbuild, core
+from ntru.native import cbuild, recipe
 from scripts.emulators import api, firmware, model
 from tests.assurance.residue import test_ram as tour
 from tests.assurance.timing import cases, instructions, linked, sntrup_cases
@@ -51,7 +51,7 @@ def image(request):
 @functools.cache
 def elf(image):
     files = [api.HARNESS, symmetric.HERE / "ends.c", *tour.FILES]
-    files += cbuild.sources(core.LINK_FOLDERS)
+    files += cbuild.sources(recipe.LINK_FOLDERS)
     functions = (*api.FUNCTIONS, *symmetric.FUNCTIONS, *tour.FUNCTIONS)
     return linked.link(image, files, functions, ("SESSION",))
 

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 
-from ntru.native import senml
+from ntru.native import recipe
 from tests.support.host import Build
 
-FILES, FLAGS = senml.recipe()
+FILES, FLAGS = recipe.senml()
 IN_ZCBOR = ("-Wno-unused-but-set-variable",)
 
 BUILDS = {"host": Build(folders=(), files=FILES, flags=FLAGS + IN_ZCBOR)}

@@ -12,8 +12,9 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 import cbor2
 import pytest
 
-from ntru.native import core, senml
-from ntru.native.senml import Value
+from ntru.native import core
+from scripts.emulators.host import senml
+from scripts.emulators.host.senml import Value
 
 BASE_NAME, VERSION, NAME, UNIT, VALUE, STRING, BOOLEAN, DATA = -2, -1, 0, 1, 2, 3, 4, 8
 VALUES = [Value("temperature", "Cel", Decimal("-3.20")), Value("humidity", "%RH", Decimal("81.1"))]

@@ -17,7 +17,7 @@ from ntru.gateway import pack
 from ntru.gateway.outputs import formats
 from ntru.gateway.reader import Reader
 from ntru.gateway.store import Store
-from ntru.native import senml
+from scripts.emulators.host import senml
 from tests.host.gateway.support import add_lines
 
 BASE_LABELS = {"bs": -6, "bv": -5, "bu": -4, "bt": -3, "bn": -2}

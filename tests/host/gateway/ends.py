@@ -9,7 +9,7 @@ from ntru.gateway.bridge import Bridge
 from ntru.gateway.folder import Folder
 from ntru.gateway.hub import Hub
 from ntru.gateway.ports import SerialPort
-from ntru.native import link, senml, session
+from scripts.emulators.host import link, senml, session
 
 
 class Linux:

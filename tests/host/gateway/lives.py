@@ -7,13 +7,13 @@ stores and never compares.
 """
 
 import copy
-import ctypes
 import errno
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from ntru.native import core, senml, session
+from ntru.native import core
+from scripts.emulators.host import senml, session
 
 HELLO = 2
 COUNTER_BLOCK = 16
@@ -38,8 +38,7 @@ class Link(session.Node):
         super().__init__(*door.keys, door.flash.reserved)
         self.door, self.seq = door, 0
         # Due at the next step whatever its jitter, so that a seed decides all that happens.
-        members = type(self._members).from_buffer(self._node)
-        members.retry_ms = members.retry_max_ms = 500
+        self._node.retry_ms = self._node.retry_max_ms = 500
 
     def _next(self, out, size, number):
         if not self.door.flash.queue:
@@ -53,7 +52,7 @@ class Link(session.Node):
             senml.Value("cycles", None, Decimal(truth)),
         ]
         payload = senml.encode(values, boot, seq, age)
-        ctypes.memmove(out, payload, len(payload))
+        core.ffi.memmove(out, payload, len(payload))
         number[0] = self._acknowledged
         return len(payload)
 

@@ -18,8 +18,8 @@ from ntru.fleet import enrolment
 from ntru.gateway import pack
 from ntru.gateway.folder import STORE
 from ntru.gateway.repeats import Arrival, Try
-from ntru.native import link, senml, session
 from ntru.simulate import fleet_files
+from scripts.emulators.host import link, senml, session
 
 SET = "ees443ep1"
 #: For a node that has no channel, and so takes no fragments.

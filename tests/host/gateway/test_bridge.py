@@ -17,7 +17,7 @@ import pytest
 
 from bench.gateway.processes import ENV, NTRU, PATIENCE, ntru, wait_for
 from ntru import cli
-from ntru.native import senml
+from scripts.emulators.host import senml
 from tests.host.gateway.support import bridge, line, payload, query
 
 CONSOLE = "".join(

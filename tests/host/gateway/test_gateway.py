@@ -16,8 +16,8 @@ from ntru.gateway import address
 from ntru.gateway.folder import STORE, Folder
 from ntru.gateway.reader import Reader
 from ntru.keys import keyfiles, keystore
-from ntru.native import link, session
 from ntru.simulate import fleet, fleet_files
+from scripts.emulators.host import link, session
 from tests.host.gateway import support
 from tests.host.gateway.support import WHOLE, Pty, Udp, deliver, gateway, make, payload, query
 

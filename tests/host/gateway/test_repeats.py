@@ -15,8 +15,8 @@ from ntru import cli
 from ntru.gateway.bridge import Bridge
 from ntru.gateway.folder import STORE
 from ntru.gateway.store import Store
-from ntru.native import link
 from ntru.simulate import fleet_files
+from scripts.emulators.host import link
 from tests.host.gateway import support
 from tests.host.gateway.support import WHOLE, Udp, bridge, deliver, gateway, make, payload, query
 

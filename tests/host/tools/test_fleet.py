@@ -15,8 +15,8 @@ from ntru.fleet import enrolment, images, node_files
 from ntru.fleet import provision as raw
 from ntru.gateway.folder import Folder
 from ntru.keys import keyfiles
-from ntru.native import link, session
 from ntru.simulate import fleet_files
+from scripts.emulators.host import link, session
 from scripts.env import ROOT
 
 LIST = Path("fleet/enrolment.jsonl")

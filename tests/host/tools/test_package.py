@@ -80,11 +80,11 @@ def does_its_job(program, folder):
 def test_from_a_wheel(tmp_path):
     built = build(tmp_path, "--wheel")
     assert built.ok, built.output
-    (wheel,) = tmp_path.glob("zephyr_ntru-*-py3-none-linux_*.whl")
+    (wheel,) = tmp_path.glob("zephyr_ntru-*-cp311-abi3-linux_*.whl")
     program = install(tmp_path, wheel)
     does_its_job(program, tmp_path)
 
-    (core,) = tmp_path.glob("venv/lib/*/site-packages/ntru/libntru.so")
+    (core,) = tmp_path.glob("venv/lib/*/site-packages/ntru/native/_core.abi3.so")
     assert b"libmbedcrypto" not in core.read_bytes()
 
 

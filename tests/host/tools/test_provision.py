@@ -10,7 +10,7 @@ import pytest
 
 from ntru.fleet import provision
 from ntru.keys import keystore, records
-from ntru.native import link
+from scripts.emulators.host import link
 
 
 def run(*arguments):
@@ -117,7 +117,7 @@ def test_a_failing_generator_is_not_swallowed():
     record = records.node(1, bytes(32), records.private_key("ees401ep2"))
     with pytest.raises(TimeoutError):
         link.Node(record, random=broken).send(b"")
-    with pytest.raises(ValueError, match="size"):
+    with pytest.raises(ValueError, match="length"):
         link.Node(record, random=lambda _count: b"short").send(b"")
 
 

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """encrypt and decrypt."""
 
-import ctypes
 import os
 import random
 import subprocess
@@ -20,11 +19,9 @@ BATCH = 256 * 1024
 
 def at_once(function, key, data):
     """ntru_seal() or ntru_open(), as a device calls them."""
-    out, context = ctypes.create_string_buffer(2 * len(data) + 4096), core.Context()
-    sizes = ctypes.c_size_t(len(data)), ctypes.c_size_t(len(out))
-    call = getattr(core.library(), function)
-    length = call(context.pointer, ctypes.byref(key), data, sizes[0], out, sizes[1])
-    return out.raw[: core.check(length, function)]
+    context, call = core.Context(), getattr(core.lib, function)
+    arguments = (context.pointer, key, data, len(data))
+    return core.written(call, *arguments, size=2 * len(data) + 4096, action=function)
 
 
 @pytest.mark.parametrize("size", [0, 1, 1024, 1025, BATCH - 1, BATCH, BATCH + 1, 2 * BATCH])

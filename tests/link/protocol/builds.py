@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ntru.native import cbuild, core
+from ntru.native import cbuild, recipe
 from tests.support.host import Build
 
 #: rig.c stands between the core and these, to make the back ends fail.
@@ -15,7 +15,7 @@ def build(hash_back_end, *symbols):
         cbuild.Options(
             cbuild.ALL_SETS, hash=hash_back_end, extra=(*FEATURES, "SECRET_ADDRESSES", *symbols)
         ),
-        folders=core.LINK_FOLDERS,
+        folders=recipe.LINK_FOLDERS,
         files=(Path(__file__).with_name("rig.c"), Path(__file__).with_name("pair.c")),
         libraries=("-lmbedcrypto", *(f"-Wl,--wrap={name}" for name in WRAPPED)),
     )

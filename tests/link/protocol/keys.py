@@ -1,13 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
 """A key pair in the C core, with the calls that the provisioning tools have no use for."""
 
-import ctypes
 import hashlib
 import io
-from ctypes import byref, c_size_t, c_void_p
 
 from ntru.keys import records
-from ntru.native import core, structs
+from ntru.native import core
 
 
 def stream(label):
@@ -16,54 +14,44 @@ def stream(label):
 
 
 def _call(name, *arguments, size):
-    """Call a function whose last two arguments are its output and that one's size."""
-    out = ctypes.create_string_buffer(size)
-    length = getattr(core.library(), name)(*arguments, out, c_size_t(size))
-    return out.raw[: core.check(length, name)]
+    return core.written(getattr(core.lib, name), *arguments, size=size, action=name)
 
 
 class Key:
     def __init__(self, private):
         self.private = private
-        self._key = structs.PrivateKey()
-        context, library = core.Context(), core.library()
-        result = library.ntru_private_key_import(
-            context.pointer, byref(self._key), private, len(private)
-        )
-        core.check(result, "import the key")
-        self.set = library.ntru_set_info(self._key.public_key.set).contents.name.decode()
-        self.public = _call("ntru_public_key_export", byref(self._key.public_key), 0, size=4096)
+        self._key = records.imported(private)
+        self._half = core.ffi.addressof(self._key, "public_key")
+        self.set = core.text(core.lib.ntru_set_info(self._half.set).name)
+        self.public = _call("ntru_public_key_export", self._half, 0, size=4096)
 
     @classmethod
     def of_set(cls, name):
-        context, seed = core.Context(), stream(name)(32)
-        chosen = c_void_p(core.library().ntru_set_by_name(name.encode()))
-        return cls(_call("ntru_keygen_from_seed", context.pointer, chosen, seed, None, size=4096))
+        context, chosen = core.Context(), core.lib.ntru_set_by_name(name.encode())
+        arguments = (context.pointer, chosen, stream(name)(32), core.ffi.NULL)
+        return cls(_call("ntru_keygen_from_seed", *arguments, size=4096))
 
     @classmethod
     def generate(cls, name, random):
         return cls(records.private_key(name, random))
 
     def _run(self, name, key, data, context):
-        arguments = (context.pointer, byref(key), data, c_size_t(len(data)))
+        arguments = (context.pointer, key, data, len(data))
         return _call(name, *arguments, size=2 * len(data) + 4096)
 
     def encrypt(self, message, random):
-        return self._run("ntru_encrypt", self._key.public_key, message, core.Context(random))
+        return self._run("ntru_encrypt", self._half, message, core.Context(random))
 
     def decrypt(self, ciphertext):
         return self._run("ntru_decrypt", self._key, ciphertext, core.Context())
 
     def encapsulate(self, random):
-        context, secret = core.Context(random), ctypes.create_string_buffer(32)
-        out = ctypes.create_string_buffer(4096)
-        length = core.library().ntru_kem_encapsulate(
-            context.pointer, byref(self._key.public_key), out, c_size_t(len(out)), secret
-        )
-        return out.raw[: core.check(length, "encapsulate")], secret.raw
+        context, secret, out = core.Context(random), core.buffer(32), core.buffer(4096)
+        length = core.lib.ntru_kem_encapsulate(context.pointer, self._half, out, len(out), secret)
+        return core.read(out, core.check(length, "encapsulate")), core.read(secret, 32)
 
     def seal(self, data, random):
-        return self._run("ntru_seal", self._key.public_key, data, core.Context(random))
+        return self._run("ntru_seal", self._half, data, core.Context(random))
 
     def open(self, sealed):
         return self._run("ntru_open", self._key, sealed, core.Context())

@@ -2,15 +2,13 @@
 """Builds and drives clatter/, and serves it the C core's KEM."""
 
 import contextlib
-import ctypes
 import hashlib
 import shutil
 import subprocess
-from ctypes import byref, c_size_t
 from pathlib import Path
 
 from ntru.keys import records
-from ntru.native import core, structs
+from ntru.native import core
 from scripts.env import cache, debian
 from tests.link.protocol.keys import Key
 
@@ -42,27 +40,20 @@ def _generate():
 
 
 def _encapsulate(public):
-    key, context, library = structs.PublicKey(), core.Context(), core.library()
-    ciphertext, secret = map(ctypes.create_string_buffer, (CIPHERTEXT_SIZE, 32))
-    core.check(library.ntru_public_key_import(byref(key), public, c_size_t(len(public))), "import")
-    result = library.ntru_kem_encapsulate(
-        context.pointer, byref(key), ciphertext, c_size_t(CIPHERTEXT_SIZE), secret
-    )
+    key, context = core.struct("ntru_public_key"), core.Context()
+    out, secret = core.buffer(CIPHERTEXT_SIZE), core.buffer(32)
+    core.check(core.lib.ntru_public_key_import(key, public, len(public)), "import")
+    result = core.lib.ntru_kem_encapsulate(context.pointer, key, out, len(out), secret)
     context.check(result, "encapsulate")
-    return ciphertext.raw, secret.raw
+    return core.read(out, len(out)), core.read(secret, 32)
 
 
 def _decapsulate(private, ciphertext):
-    key, context, secret = (
-        records.imported(private),
-        core.Context(),
-        ctypes.create_string_buffer(32),
-    )
-    result = core.library().ntru_kem_decapsulate(
-        context.pointer, byref(key), ciphertext, c_size_t(len(ciphertext)), secret
-    )
+    key, context, secret = records.imported(private), core.Context(), core.buffer(32)
+    given = (ciphertext, len(ciphertext))
+    result = core.lib.ntru_kem_decapsulate(context.pointer, key, *given, secret)
     context.check(result, "decapsulate")
-    return (secret.raw,)
+    return (core.read(secret, 32),)
 
 
 KEM = {"generate": _generate, "encapsulate": _encapsulate, "decapsulate": _decapsulate}

@@ -4,7 +4,7 @@
 import pytest
 
 from ntru.keys import records
-from ntru.native import link, session
+from scripts.emulators.host import link, session
 from scripts.env import Unavailable
 from tests.link.protocol import noise_peer, reference
 from tests.link.protocol import reference_session as wire

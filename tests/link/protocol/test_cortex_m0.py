@@ -5,8 +5,9 @@ import pytest
 
 from bench import session as model
 from ntru.keys import records
-from ntru.native import cbuild, link, session
+from ntru.native import cbuild
 from scripts.emulators import firmware, sealed_node
+from scripts.emulators.host import link, session
 from tests.link.protocol.keys import Key, stream
 
 

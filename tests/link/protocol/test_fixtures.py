@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from ntru.keys import records
-from ntru.native import link, senml
+from scripts.emulators.host import link, senml
 from tests.link.protocol import reference
 from tests.link.protocol.keys import Key
 

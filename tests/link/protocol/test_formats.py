@@ -7,7 +7,8 @@ import random
 import pytest
 
 from ntru.keys import records
-from ntru.native import cbuild, core, link
+from ntru.native import cbuild, core
+from scripts.emulators.host import link
 from tests.link.protocol import reference
 from tests.link.protocol.keys import Key, stream
 

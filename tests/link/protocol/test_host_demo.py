@@ -8,10 +8,10 @@ import pytest
 
 from bench import __main__ as bench
 from bench import session as model
-from ntru.native import link
 from scripts.demo import on_host
 from scripts.demo.readings_file import Reading
 from scripts.emulators import power_model
+from scripts.emulators.host import link
 
 READINGS = [Reading(Decimal("-3.20"), Decimal("81.10")), Reading(Decimal(125), Decimal(0))]
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from ntru.native import cbuild, core
+from ntru.native import cbuild, recipe
 
 SENDING = {"ntru_link_send", "ntru_seal"}
 RECEIVING = {"ntru_link_receive", "ntru_open"}
@@ -21,8 +21,8 @@ def symbols(library, which):
 
 @pytest.mark.parametrize(("operation", "half"), [("encrypt", SENDING), ("decrypt", RECEIVING)])
 def test_one_half(operation, half):
-    options = cbuild.Options(("ees743ep1",), operations=(operation,), extra=core.LINK_SYMBOLS)
-    files = cbuild.sources(core.LINK_FOLDERS)
+    options = cbuild.Options(("ees743ep1",), operations=(operation,), extra=recipe.LINK_SYMBOLS)
+    files = cbuild.sources(recipe.LINK_FOLDERS)
     library = cbuild.build("half.so", files, options, FLAGS, ("-nostdlib",))
     assert symbols(library, "--defined-only") & (SENDING | RECEIVING) == half
 
@@ -31,9 +31,9 @@ def test_one_half(operation, half):
 
 @pytest.mark.full
 def test_a_gateway_with_sessions_needs_no_key_generation():
-    extra = (*core.LINK_SYMBOLS, "SESSION")
+    extra = (*recipe.LINK_SYMBOLS, "SESSION")
     options = cbuild.Options(("ees743ep1",), operations=("encrypt", "decrypt"), extra=extra)
-    files = cbuild.sources(core.LINK_FOLDERS)
+    files = cbuild.sources(recipe.LINK_FOLDERS)
     library = cbuild.build("half.so", files, options, FLAGS, ("-nostdlib",))
     assert "ntru_session_gateway_receive" in symbols(library, "--defined-only")
     assert symbols(library, "--undefined-only") <= ALLOWED

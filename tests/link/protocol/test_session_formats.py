@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from ntru.keys import records
-from ntru.native import cbuild, session
+from ntru.native import cbuild
+from scripts.emulators.host import session
 from tests.link.protocol import reference
 from tests.link.protocol import reference_session as wire
 from tests.link.protocol.keys import Key, stream

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ntru.native import cbuild, core
+from ntru.native import cbuild, recipe
 from tests.support.host import Build
 
 TESTS = Path(__file__).parents[2]
@@ -11,7 +11,7 @@ OPTIONS = cbuild.Options(extra=("LINK", "SESSION", "AEAD_DIRECT"), sets=("ees443
 
 def build(*files):
     """The tests of the channel and of the queue use this too, and so share its objects."""
-    return Build(OPTIONS, folders=core.LINK_FOLDERS, files=files)
+    return Build(OPTIONS, folders=recipe.LINK_FOLDERS, files=files)
 
 
 BUILDS = {

@@ -11,10 +11,10 @@ from robot.libraries.BuiltIn import BuiltIn
 
 ROOT = Path(__file__).resolve().parents[3]
 # Twister does not put the project on Robot's path.
-sys.path.append(str(ROOT / "tools"))
+sys.path += [str(ROOT), str(ROOT / "tools")]
 
 from ntru.keys import keystore, records  # noqa: E402
-from ntru.native import link, session  # noqa: E402
+from scripts.emulators.host import link, session  # noqa: E402
 
 SUPPORT = ROOT / "boards/ntru/ntru_stm32f072b_disco/support"
 NODE, SET = 1, "ees743ep1"

@@ -11,13 +11,13 @@ from elftools.elf.elffile import ELFFile
 from robot.libraries.BuiltIn import BuiltIn
 
 # Twister does not put the project on Robot's path.
-sys.path.append(str(Path(__file__).resolve().parents[3] / "tools"))
+sys.path.extend(str(Path(__file__).resolve().parents[3] / name) for name in ("", "tools"))
 
 from ntru.fleet import backups
 from ntru.fleet.gatewayshell import LoggedIn
 from ntru.fleet.provision import provision
 from ntru.fleet.serialshell import Shell
-from ntru.native import link
+from scripts.emulators.host import link
 
 #: Seconds, for a machine that is busy with other work.
 PATIENCE = 300

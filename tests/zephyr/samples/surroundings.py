@@ -10,10 +10,10 @@ import zlib
 from pathlib import Path
 
 # Twister does not put the project on Robot's path.
-sys.path.append(str(Path(__file__).resolve().parents[3] / "tools"))
+sys.path.extend(str(Path(__file__).resolve().parents[3] / name) for name in ("", "tools"))
 
 from ntru.fleet.provision import provision
-from ntru.native import link
+from scripts.emulators.host import link
 
 NODE, NEIGHBOUR, STRANGER = 1, 2, 99
 

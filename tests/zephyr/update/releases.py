@@ -19,8 +19,8 @@ from smpclient.transport.serial import SMPSerialRawTransport
 ROOT = Path(__file__).resolve().parents[3]
 sys.path += [str(ROOT), str(ROOT / "tools")]
 
-from ntru.native import link  # noqa: E402
 from scripts import process  # noqa: E402
+from scripts.emulators.host import link  # noqa: E402
 from scripts.update import Failed, signed_build  # noqa: E402
 from scripts.update import command as update  # noqa: E402
 from scripts.update.smp_device import Device, Image, connected  # noqa: E402

@@ -24,7 +24,7 @@ def zephyr_images(own: Sequence[keys.Key], nodes: Iterable[Enrolment]) -> Files:
     if len(active) <= keystore.GATEWAY_NODES:
         known = {n.node: (n.secret, n.public_key) for n in active if n.public_key}
         made[ZEPHYR_SESSIONS] = keystore.gateway_image(own[0].blob, known)
-    if 1 <= len(active) <= core.constant("nodes_max"):
+    if 1 <= len(active) <= core.lib.NTRU_PROVISION_NODES_MAX:
         made[ZEPHYR_SEALED] = records.gateway(own[0].blob, {n.node: n.secret for n in active})
     return made
 

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """The host's end of the login in docs/reference/zephyr-gateway.md, as bytes."""
 
-import ctypes
 import hashlib
 import hmac
 
@@ -30,11 +29,11 @@ class Cipher:
     def _apply(self, function: str, associated: bytes, data: bytes, length: int) -> bytes:
         nonce = bytes(4) + self._count.to_bytes(8, "little")
         self._count += 1
-        out = ctypes.create_string_buffer(len(data) + _TAG_SIZE)
-        call = getattr(core.library(), function)
+        out = core.buffer(len(data) + _TAG_SIZE)
+        call = getattr(core.lib, function)
         if length < 0 or call(self._key, nonce, associated, len(associated), data, length, out):
             raise ValueError("the message is not authentic")
-        return out.raw
+        return core.read(out, len(out))
 
     def encrypt(self, data: bytes) -> bytes:
         return self._apply("ntru_aead_encrypt", b"", data, len(data))
@@ -53,16 +52,15 @@ def accept(welcome: bytes, visitor: keys.Key, credential: keys.Key | None) -> tu
     size = visitor.set.ciphertext_size
     if len(welcome) != size + 2 * _KEY_SIZE + _TAG_SIZE:
         raise ValueError("the message has the wrong length")
-    context, secret = core.Context(), ctypes.create_string_buffer(_KEY_SIZE)
-    private = ctypes.byref(visitor.struct)
-    if core.library().ntru_kem_decapsulate(context.pointer, private, welcome, size, secret):
+    context, secret = core.Context(), core.buffer(_KEY_SIZE)
+    if core.lib.ntru_kem_decapsulate(context.pointer, visitor.struct, welcome, size, secret):
         raise ValueError("the message is not authentic")
 
     name = f"Noise_pqNpsk1_{visitor.set.name}_ChaChaPoly_SHA256"
     chain = transcript = hashlib.sha256(name.encode()).digest()
     for public in (_LABEL, visitor.public().blob, welcome[:size]):
         transcript = hashlib.sha256(transcript + public).digest()
-    for mixed in (secret.raw, psk):
+    for mixed in (core.read(secret, _KEY_SIZE), psk):
         chain, extra, key = _hkdf(chain, mixed, b"", 3)
         transcript = hashlib.sha256(transcript + extra).digest()
     both = Cipher(key).decrypt(welcome[size:], transcript)

@@ -19,7 +19,7 @@ from pathlib import Path
 from ntru import keys, secretfiles
 from ntru.fleet import enrolment
 from ntru.keys import keystore, records
-from ntru.native import cbuild, core
+from ntru.native import BuildError, core
 
 DEFAULT_SET = keys.DEFAULT_SET
 GATEWAY_KEYS = "gateway.keys.bin"
@@ -52,10 +52,8 @@ def provision(
     public key of a gateway in service, only the nodes' files are written, for that key's set.
     Only `emulated` nodes get their seeds in files, since a file can be flashed twice.
     """
-    if not 1 <= len(nodes) <= core.constant("nodes_max"):
-        raise ValueError(
-            f"a gateway takes 1 to {core.constant('nodes_max')} nodes, not {len(nodes)}"
-        )
+    if not 1 <= len(nodes) <= (most := core.lib.NTRU_PROVISION_NODES_MAX):
+        raise ValueError(f"a gateway takes 1 to {most} nodes, not {len(nodes)}")
     commonest, count = Counter(nodes).most_common(1)[0]
     if count > 1:
         raise ValueError(f"node {commonest} is listed more than once")
@@ -176,7 +174,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         problem = f"{error.filename or options.directory}: {error.strerror}"
     except ValueError as error:
         problem = str(error)
-    except cbuild.BuildError as error:
+    except BuildError as error:
         problem = f"cannot build the core, which needs a C compiler:\n{error}"
     else:
         _report(paths)

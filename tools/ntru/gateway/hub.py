@@ -1,25 +1,23 @@
 # SPDX-License-Identifier: Apache-2.0
 """The C link's gateway, with its counters and readings in a store. c/hub.h has the design."""
 
-import ctypes
 import hashlib
 import struct
 import time
 from collections.abc import Iterable, Mapping, Sequence
 
 from ntru.fleet.enrolment import Enrolment
-from ntru.gateway import native, pack
+from ntru.gateway import drops, pack
 from ntru.gateway.repeats import Arrival, Try
 from ntru.gateway.schema import StoreError
 from ntru.gateway.store import Store
 from ntru.keys import records
-from ntru.native import core, link, structs
+from ntru.native import core
 
 _EVENT = struct.Struct("=3I")
 _ARRIVAL = struct.Struct("=3I")
 _HELLO = struct.Struct("=2I")
 _MAC = struct.Struct("=q")
-_SENML, _PAYLOAD, _SEALED, _SPENT, _COUNTER, _OPENED, _REJECTS = range(7)
 
 
 def _digest(node: Enrolment) -> bytes:
@@ -32,24 +30,22 @@ class Hub:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._library = native.library()
-        self._stats = structs.Stats()
-        self._unheard = native.UnheardFn(self._is_unheard)
-        self.pointer = native.made(
-            self._library.ntru_hub_new(ctypes.byref(self._stats), self._unheard), "the gateway"
-        )
+        self._stats = core.struct("ntru_link_stats")
+        self._unheard = core.ffi.callback("ntru_hub_unheard_fn", self._is_unheard)
+        self.pointer = core.made(core.lib.ntru_hub_new(self._stats, self._unheard), "the gateway")
         self._keys: object = None
         self._digests: dict[int, bytes] = {}
         self._origins: dict[int, int] = {}
         self._events = bytearray()
 
     def close(self) -> None:
-        self._library.ntru_hub_free(self.pointer)
+        core.lib.ntru_hub_free(self.pointer)
 
     def set_keys(self, keys: Sequence[bytes]) -> None:
         """Private keys, the newest first."""
-        imported = (structs.PrivateKey * len(keys))(*map(records.imported, keys))
-        self._library.ntru_hub_set_keys(self.pointer, imported, len(keys))
+        each = [records.imported(key) for key in keys]
+        imported = core.ffi.new("struct ntru_private_key[]", [key[0] for key in each])
+        core.lib.ntru_hub_set_keys(self.pointer, imported, len(keys))
         self._keys = (list(keys), imported)  # the C side points into both
 
     def set_nodes(self, nodes: Iterable[Enrolment]) -> None:
@@ -65,13 +61,13 @@ class Hub:
                     self._digests[each.node] = digest
             self._store.unlist_others(self._digests.keys() - gone)
         for node in gone:
-            self._library.ntru_hub_remove(self.pointer, node)
+            core.lib.ntru_hub_remove(self.pointer, node)
             del self._digests[node], self._origins[node]
 
     def _enrol(self, node: Enrolment) -> None:
         self._origins[node.node], counter = self._store.counter(node.node, node.secret)
         key = node.public_key or b""
-        result = self._library.ntru_hub_enrol(
+        result = core.lib.ntru_hub_enrol(
             self.pointer, node.node, node.secret, counter, key, len(key), node.revoked
         )
         core.check(result, f"enrol node {node.node}")
@@ -87,9 +83,9 @@ class Hub:
 
     def has_news(self) -> bool:
         """Whether `commit()` has anything to store."""
-        events = ctypes.c_void_p()
-        if length := self._library.ntru_hub_take_events(self.pointer, ctypes.byref(events)):
-            self._events += ctypes.string_at(events, length)
+        events = core.ffi.new("uint8_t **")
+        if length := core.lib.ntru_hub_take_events(self.pointer, events):
+            self._events += core.ffi.buffer(events[0], length)
         return bool(self._events)
 
     def commit(self) -> None:
@@ -100,26 +96,26 @@ class Hub:
             while at < len(events):
                 kind, node, number = _EVENT.unpack_from(events, at)
                 at += _EVENT.size
-                if kind <= _PAYLOAD:
+                if kind <= core.lib.NTRU_HUB_PAYLOAD:
                     arrival = Arrival(*_ARRIVAL.unpack_from(events, at))
                     self._add(kind, node, events[at + _ARRIVAL.size : at + number], arrival, now)
                     at += number
-                elif kind == _SEALED:
+                elif kind == core.lib.NTRU_HUB_SEALED:
                     self._store.record_sealed(self._origins[node], *_MAC.unpack_from(events, at))
                     at += number
-                elif kind == _COUNTER:
+                elif kind == core.lib.NTRU_HUB_COUNTER:
                     self._store.set_counter(self._origins[node], number)
-                elif kind == _SPENT:
+                elif kind == core.lib.NTRU_HUB_SPENT:
                     self._store.note_spent(node, *_HELLO.unpack_from(events, at))
                     at += number
-                elif kind == _OPENED:
+                elif kind == core.lib.NTRU_HUB_OPENED:
                     self._store.count_session(node, f"{number:08x}", now)
                 else:
                     self._store.count_node_rejects(node, number)
         self._events.clear()
 
     def _add(self, kind: int, node: int, data: bytes, arrival: Arrival, now: float) -> None:
-        if kind == _SENML:
+        if kind == core.lib.NTRU_HUB_SENML:
             line = data.decode("ascii")
             try:
                 parsed = pack.parse(line)
@@ -132,8 +128,8 @@ class Hub:
 
     def sweep(self, other_rejects: Mapping[str, int]) -> None:
         """Erase expired sessions, and store the counts of what was dropped."""
-        self._library.ntru_hub_sweep(self.pointer)
+        core.lib.ntru_hub_sweep(self.pointer)
         self.commit()
         with self._store.transaction():
-            self._store.count_rejects({**link.drops(self._stats), **other_rejects})
-        ctypes.memset(ctypes.byref(self._stats), 0, ctypes.sizeof(self._stats))
+            self._store.count_rejects({**drops.by_cause(self._stats), **other_rejects})
+        core.lib.ntru_wipe(self._stats, core.ffi.sizeof(self._stats[0]))

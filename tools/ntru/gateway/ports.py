@@ -1,34 +1,30 @@
 # SPDX-License-Identifier: Apache-2.0
 """Where nodes reach the hub: UDP sockets and serial lines."""
 
-import ctypes
 import socket
 from abc import ABC, abstractmethod
 from collections import Counter
 
-from ntru.gateway import native
 from ntru.gateway.address import Address
 from ntru.gateway.hub import Hub
 from ntru.gateway.line import Line
+from ntru.native import core
 
 #: Datagrams wait here during a write to the disk. Linux caps it at net.core.rmem_max.
 _SOCKET_BUFFER = 4 << 20
-#: struct ntru_port_drops
-_DROPS = ("bad_fragment", "overload")
 
 
 class Port(ABC):
     name: str
 
     def __init__(self, hub: Hub, descriptor: int, mtu: int, retry_ms: int) -> None:
-        self._library = native.library()
-        pointer = self._library.ntru_port_new(hub.pointer, descriptor, mtu, retry_ms)
-        self._pointer = native.made(pointer, "a port")
+        pointer = core.lib.ntru_port_new(hub.pointer, descriptor, mtu, retry_ms)
+        self._pointer = core.made(pointer, "a port")
         #: Whether it has work to do even if nothing arrives.
         self.busy = False
 
     def close(self) -> None:
-        self._library.ntru_port_free(self._pointer)
+        core.lib.ntru_port_free(self._pointer)
 
     @abstractmethod
     def descriptor(self) -> int | None:
@@ -43,18 +39,18 @@ class Port(ABC):
         self._release()
 
     def _serve(self, line: bytes) -> None:
-        self.busy = self._library.ntru_port_serve(self._pointer, line, len(line))
+        self.busy = core.lib.ntru_port_serve(self._pointer, line, len(line))
 
     def _release(self) -> bytes:
-        line = ctypes.c_void_p()
-        length = self._library.ntru_port_release(self._pointer, ctypes.byref(line))
-        return ctypes.string_at(line, length) if length else b""
+        line = core.ffi.new("uint8_t **")
+        length = core.lib.ntru_port_release(self._pointer, line)
+        return core.read(line[0], length) if length else b""
 
     def take_drops(self) -> Counter[str]:
         """What it has dropped since the last call, by cause."""
-        drops = (ctypes.c_uint32 * len(_DROPS))()
-        self._library.ntru_port_take_drops(self._pointer, drops)
-        return Counter(dict(zip(_DROPS, drops, strict=True)))
+        drops = core.ffi.new("struct ntru_port_drops *")
+        core.lib.ntru_port_take_drops(self._pointer, drops)
+        return Counter({cause: getattr(drops, cause) for cause in dir(drops)})
 
 
 class UdpPort(Port):

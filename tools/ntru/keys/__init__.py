@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Parameter sets and validated keys. Every fact about them comes from the C library."""
 
-import ctypes
 import errno
 import functools
 import itertools
@@ -10,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ntru.native import core, structs
+from ntru.native import core
 
 DEFAULT_SET = "ees743ep1"
 #: enum ntru_format
@@ -26,17 +25,18 @@ class Set(NamedTuple):
     ciphertext_size: int
     public_key_size: int
     private_key_size: int
-    address: int
+    pointer: core.CData
 
 
 @functools.cache
 def sets() -> dict[str, Set]:
     """The sets that the library has, by name."""
-    library, found = core.library(), {}
-    for address in itertools.takewhile(bool, map(library.ntru_set_at, itertools.count())):
-        info = library.ntru_set_info(address).contents
+    found = {}
+    for pointer in itertools.takewhile(bool, map(core.lib.ntru_set_at, itertools.count())):
+        info = core.lib.ntru_set_info(pointer)
+        name = core.text(info.name)
         sizes = info.ciphertext_size, info.public_key_size, info.private_key_size
-        found[info.name.decode()] = Set(info.name.decode(), info.id, *sizes, address)
+        found[name] = Set(name, info.id, *sizes, pointer)
     return found
 
 
@@ -51,19 +51,20 @@ class Key:
     """A key that the core has validated. `struct` points into `blob`."""
 
     blob: bytes = field(repr=False)
-    struct: structs.PublicKey | structs.PrivateKey = field(repr=False, compare=False)
+    struct: core.CData = field(repr=False, compare=False)
 
     @property
     def is_private(self) -> bool:
-        return isinstance(self.struct, structs.PrivateKey)
+        return hasattr(self.struct, "secret")
 
     @property
-    def public_struct(self) -> structs.PublicKey:
-        return self.struct.public_key if self.is_private else self.struct  # type: ignore[return-value]
+    def public_struct(self) -> core.CData:
+        """It lasts as long as this key does."""
+        return core.ffi.addressof(self.struct, "public_key") if self.is_private else self.struct
 
     @property
     def set(self) -> Set:
-        return next(each for each in sets().values() if each.address == self.public_struct.set)
+        return next(each for each in sets().values() if each.pointer == self.public_struct.set)
 
     @property
     def fingerprint(self) -> str:
@@ -78,31 +79,32 @@ class Key:
         return load(self.export() or b"") if self.is_private else self
 
 
-def _export(key: structs.PublicKey, form: int) -> bytes | None:
-    out = ctypes.create_string_buffer(_ROOM)
-    length = core.library().ntru_public_key_export(ctypes.byref(key), form, out, len(out))
-    return None if length == -errno.ENOTSUP else out.raw[: core.check(length, "export a key")]
+def _structs() -> tuple[core.CData, core.CData]:
+    return core.ffi.new("struct ntru_public_key *"), core.ffi.new("struct ntru_private_key *")
+
+
+def _export(key: core.CData, form: int) -> bytes | None:
+    out = core.buffer(_ROOM)
+    length = core.lib.ntru_public_key_export(key, form, out, len(out))
+    return None if length == -errno.ENOTSUP else core.read(out, core.check(length, "export a key"))
 
 
 def generate(set_name: str = DEFAULT_SET, random: Callable[[int], bytes] = os.urandom) -> Key:
     chosen, context = set_called(set_name), core.Context(random)
-    blob = ctypes.create_string_buffer(chosen.private_key_size)
-    length = core.library().ntru_keygen(context.pointer, chosen.address, None, blob, len(blob))
-    return load(blob.raw[: context.check(length, "make a key")])
+    blob = core.buffer(chosen.private_key_size)
+    length = core.lib.ntru_keygen(context.pointer, chosen.pointer, core.ffi.NULL, blob, len(blob))
+    return load(core.read(blob, context.check(length, "make a key")))
 
 
 def load(data: bytes) -> Key:
     """From a blob or DER. Raises ValueError."""
-    library = core.library()
-    public, private = structs.PublicKey(), structs.PrivateKey()
-    as_public = library.ntru_public_key_import(ctypes.byref(public), data, len(data))
+    public, private = _structs()
+    as_public = core.lib.ntru_public_key_import(public, data, len(data))
     if as_public == 0:
         blob = _export(public, BLOB) or b""
         return Key(data, public) if blob == data else load(blob)
     context = core.Context()
-    as_private = library.ntru_private_key_import(
-        context.pointer, ctypes.byref(private), data, len(data)
-    )
+    as_private = core.lib.ntru_private_key_import(context.pointer, private, data, len(data))
     if as_private == 0:
         return Key(data, private)
     if -errno.ENOTSUP in (as_public, as_private):
@@ -112,8 +114,8 @@ def load(data: bytes) -> Key:
 
 def set_of_public(blob: bytes) -> Set | None:
     """None unless it is a valid public key. Quick enough for every key of a fleet."""
-    public = structs.PublicKey()
-    if core.library().ntru_public_key_import(ctypes.byref(public), blob, len(blob)) != 0:
+    public = core.ffi.new("struct ntru_public_key *")
+    if core.lib.ntru_public_key_import(public, blob, len(blob)) != 0:
         return None
     return Key(blob, public).set
 
@@ -123,14 +125,15 @@ def load_raw(data: bytes) -> Key | None:
 
     Any bytes of the right length pass for a public key.
     """
-    library, context = core.library(), core.Context()
-    public, private = structs.PublicKey(), structs.PrivateKey()
+    context = core.Context()
+    public, private = _structs()
     for each in sets().values():
-        given = (each.address, data, len(data))
-        if library.ntru_public_key_import_raw(ctypes.byref(public), *given) == 0:
+        given = (each.pointer, data, len(data))
+        if core.lib.ntru_public_key_import_raw(public, *given) == 0:
             return load(_export(public, BLOB) or b"")
-        if library.ntru_private_key_import_raw(context.pointer, ctypes.byref(private), *given) == 0:
+        if core.lib.ntru_private_key_import_raw(context.pointer, private, *given) == 0:
             # A private blob is the public one with another tag, and then the rest in order.
-            blob, raw = (_export(private.public_key, form) or b"" for form in (BLOB, RAW))
+            half = core.ffi.addressof(private, "public_key")
+            blob, raw = (_export(half, form) or b"" for form in (BLOB, RAW))
             return load(_PRIVATE_TAG + blob[1:] + data.replace(raw, b"", 1))
     return None

@@ -2,7 +2,6 @@
 """What a factory needs for sessions: images of the key store of <ntru/keys.h>, and shell lines."""
 
 import base64
-import ctypes
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,10 +19,9 @@ _NODE_STORE = 3 * 2048
 
 def _record(kind: int, number: int, content: bytes) -> bytes:
     body = core.uint32(number, "node id").to_bytes(4, "big") + content
-    size = records.BODY_AT + len(body) + records.CRC_SIZE
-    out = ctypes.create_string_buffer(bytes(records.BODY_AT) + body, size)
-    core.library().ntru_record_close(out, kind, len(body))
-    return out.raw
+    out = bytearray(bytes(records.BODY_AT) + body + bytes(records.CRC_SIZE))
+    core.lib.ntru_record_close(core.ffi.from_buffer(out), kind, len(body))
+    return bytes(out)
 
 
 def public_half(private_key: bytes) -> bytes:

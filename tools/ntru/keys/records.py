@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """Fresh keys, and the provisioning records of <ntru/provision.h>, as bytes."""
 
-import ctypes
 import errno
 import os
 from collections.abc import Callable, Mapping
 
 from ntru import keys
-from ntru.native import core, structs
+from ntru.native import core
 
 MAGIC = b"NTRP"
 SECRET_SIZE = 32
@@ -39,48 +38,41 @@ def _secret(secret: bytes) -> bytes:
     return secret
 
 
-def imported(key: bytes) -> structs.PrivateKey:
+def imported(key: bytes) -> core.CData:
     """Validate a private key. The result points into `key`."""
-    context, imported = core.Context(), structs.PrivateKey()
-    result = core.library().ntru_private_key_import(
-        context.pointer, ctypes.byref(imported), key, len(key)
-    )
+    context, imported = core.Context(), core.struct("ntru_private_key")
+    result = core.lib.ntru_private_key_import(context.pointer, imported, key, len(key))
     context.check(result, "import the gateway's private key")
     return imported
 
 
+def _written(kind: str, *arguments: object) -> bytes:
+    write = getattr(core.lib, f"ntru_provision_{kind}_write")
+    return core.written(write, *arguments, size=_RECORD_MAX, action=f"write a {kind} record")
+
+
 def node(node_id: int, secret: bytes, gateway_key: bytes) -> bytes:
     """A node's record. It takes only the public half of the private `gateway_key`."""
-    identity = structs.Identity(
-        core.uint32(node_id, "node id"), _secret(secret), imported(gateway_key).public_key
-    )
-    out = ctypes.create_string_buffer(_RECORD_MAX)
-    length = core.library().ntru_provision_node_write(ctypes.byref(identity), out, len(out))
-    return out.raw[: core.check(length, "write a node record")]
+    key = imported(gateway_key)
+    members = {"node": core.uint32(node_id, "node id"), "secret": _secret(secret)}
+    return _written("node", core.struct("ntru_link_identity", **members, gateway=key.public_key))
 
 
 def seed(secret: bytes, generation: int = 0) -> bytes:
     """The seed record of a node that has no random generator."""
-    record = structs.Seed(core.uint32(generation, "generation"), _secret(secret))
-    out = ctypes.create_string_buffer(_RECORD_MAX)
-    length = core.library().ntru_provision_seed_write(ctypes.byref(record), out, len(out))
-    return out.raw[: core.check(length, "write a seed record")]
+    members = {"generation": core.uint32(generation, "generation"), "seed": _secret(secret)}
+    return _written("seed", core.struct("ntru_provision_seed", **members))
 
 
 def gateway(key: bytes, secrets: Mapping[int, bytes]) -> bytes:
     """A gateway's record: its private key, and the enrolment secret of each node."""
     imported(key)
-    entries = (structs.Entry * len(secrets))(
-        *(
-            structs.Entry(core.uint32(each, "node id"), _secret(secrets[each]))
-            for each in sorted(secrets)
-        )
-    )
-    out = ctypes.create_string_buffer(_RECORD_MAX)
-    length = core.library().ntru_provision_gateway_write(
-        key, len(key), entries, len(entries), out, len(out)
-    )
-    return out.raw[: core.check(length, "write a gateway record")]
+    entries = [
+        {"node": core.uint32(each, "node id"), "secret": core.ffi.from_buffer(_secret(secret))}
+        for each, secret in sorted(secrets.items())
+    ]
+    array = core.ffi.new("struct ntru_provision_entry[]", entries)
+    return _written("gateway", key, len(key), array, len(entries))
 
 
 def read_gateway(data: bytes) -> tuple[keys.Key, dict[int, bytes]]:
@@ -101,7 +93,7 @@ def body_of(data: bytes) -> bytes:
 def describe(data: bytes) -> dict[str, object]:
     """Check the record that `data` starts with, and tell all but its secrets."""
     kind = data[5] if len(data) > 5 else 0
-    length = core.library().ntru_record_open(data, len(data), kind, 4)
+    length = core.lib.ntru_record_open(data, len(data), kind, 4)
     if length == -errno.ENOENT:
         raise ValueError("this is not a provisioning record")
     if length < 0 and length != -errno.ENOTSUP:

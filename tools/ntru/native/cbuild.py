@@ -10,17 +10,18 @@ import hashlib
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+
+from ntru.native import BuildError as BuildError
 
 ROOT = Path(__file__).resolve().parents[3]
 CORE = ROOT / "subsys" / "ntru"
 BUILD = ROOT / "build" / "c"
 
-_CARRIED = Path(__file__).with_name("sets.h")  # An installed package has no checkout around it.
-_SETS_H = (_CARRIED if _CARRIED.exists() else ROOT / "include/ntru/sets.h").read_text()
+_SETS_H = (ROOT / "include/ntru/sets.h").read_text()
 
 #: NTRUEncrypt's sets.
 SETS = tuple(name.lower() for name in re.findall(r"#define NTRU_SHAPE_(EES\w+)", _SETS_H))
@@ -32,10 +33,6 @@ ALL_SETS = ("ees743ep1", *(name for name in SETS if name != "ees743ep1"), *SNTRU
 KEM_FOLDERS = ("base", "ring", "symmetric", "sves", "sntrup", "kem")
 
 WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wstrict-prototypes")
-
-
-class BuildError(Exception):
-    """The compiler or linker failed; the message holds its output."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +66,36 @@ def sources(folders: Iterable[str] = KEM_FOLDERS) -> list[Path]:
     return sorted(path for folder in folders for path in (CORE / folder).rglob("*.[cS]"))
 
 
+def _command(options: Options, flags: Sequence[str], compiler: str = "cc") -> list[str]:
+    command = [compiler, "-std=c11", *WARNINGS, f"-I{ROOT / 'include'}", f"-I{CORE}"]
+    return [*command, *options.defines(), *flags]
+
+
+def generated(
+    name: str,
+    write: Callable[[Sequence[str], Path], str],
+    inputs: Sequence[Path],
+    options: Options,
+    flags: Sequence[str],
+) -> Path:
+    """A source file for a build, made anew if `inputs` or the headers behind it have changed.
+
+    `write` is given the compiler's command, and a file for the make rule that lists those headers.
+    """
+    command = _command(options, flags)
+    output = BUILD / _digest(command) / name
+    rule = output.with_suffix(".d")
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with open(output.with_name("lock"), "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not rule.exists() or _stale(output, [*inputs, *_prerequisites(rule)]):
+            output.unlink(missing_ok=True)
+            partial = output.with_suffix(".partial")
+            partial.write_text(write(command, rule))
+            partial.replace(output)
+    return output
+
+
 def build(
     name: str,
     files: Sequence[Path],
@@ -78,8 +105,7 @@ def build(
     compiler: str = "cc",
 ) -> Path:
     """Compile and link `files`, and return the result. Unchanged objects are reused."""
-    command = [compiler, "-std=c11", *WARNINGS, f"-I{ROOT / 'include'}", f"-I{CORE}"]
-    command += [*options.defines(), *flags]
+    command = _command(options, flags, compiler)
     if not {"ASM", "ASM_AVR"} & set(options.extra):
         files = [file for file in files if file.suffix != ".S" or CORE not in file.parents]
     if not any("NEEDS_SNTRUP" in word for word in command):  # They would compile to nothing.

@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
-"""How the package's one shared library is built: on first use in a checkout, or into a wheel."""
+"""How the package's extension module is built: on first use in a checkout, or into a wheel."""
 
 import importlib.util
 import os
 import subprocess
+import sysconfig
+from collections.abc import Sequence
 from pathlib import Path
 
 from ntru.native import cbuild
@@ -13,10 +15,13 @@ LINK_FOLDERS = (*cbuild.KEM_FOLDERS, "seal", "store", "link")
 LINK_SYMBOLS = ("LINK", "SEAL", "AEAD_DIRECT")
 
 SHARED = ("-O2", "-fPIC", "-shared")
-NAME = "libntru.so"
+
+_HERE = Path(__file__).parent
+_PYTHON = ("-isystem", sysconfig.get_path("include"))
 
 _NEEDS = {
     "stdio.h": "a C compiler, as `cc`, with the C library's headers (Debian: gcc libc6-dev)",
+    "Python.h": "Python's headers (Debian: python3-dev)",
 }
 
 
@@ -35,7 +40,7 @@ def senml() -> tuple[tuple[Path, ...], tuple[str, ...]]:
 def check_tools() -> None:
     """Raises cbuild.BuildError, naming what this machine lacks."""
     for header, need in _NEEDS.items():
-        command = ["cc", "-E", "-x", "c", "-", "-o", os.devnull]
+        command = ["cc", *_PYTHON, "-E", "-x", "c", "-", "-o", os.devnull]
         try:
             source = f"#include <{header}>\n".encode()
             subprocess.run(command, input=source, capture_output=True, check=True)
@@ -43,16 +48,23 @@ def check_tools() -> None:
             raise cbuild.BuildError(f"building the C core needs {need}") from None
 
 
-def build() -> Path:
+def build(module: str, name: str) -> Path:
     """Every set, the link, SenML and the package's own C. Raises cbuild.BuildError."""
+
+    def bind(command: Sequence[str], rule: Path) -> str:
+        from ntru.native import bindings  # Its parser is slow to import, and seldom needed.
+
+        return bindings.source(module, _HERE / "api.h", command, rule)
+
     files, flags = senml()
-    own = sorted(Path(__file__).parents[1].rglob("*.c"))
+    flags = (*SHARED, *flags, *_PYTHON)
     options = cbuild.Options(cbuild.ALL_SETS, extra=(*LINK_SYMBOLS, "SESSION"))
-    # -Bsymbolic: calls within the library are direct, and no other library's names can take them.
-    link_flags = ("-Wl,--no-undefined", "-Wl,-Bsymbolic")
+    own = sorted(_HERE.parent.rglob("*.c"))
+    everything = [*own, *files, *cbuild.sources([*LINK_FOLDERS, "service"])]
     try:
-        everything = [*own, *files, *cbuild.sources([*LINK_FOLDERS, "service"])]
-        return cbuild.build(NAME, everything, options, (*SHARED, *flags), link_flags)
-    except cbuild.BuildError:
+        glue = cbuild.generated("bindings.c", bind, [_HERE / "bindings.py"], options, flags)
+        # -Bsymbolic: calls within the library are direct, and no other library can take its names.
+        return cbuild.build(name, [glue, *everything], options, flags, ["-Wl,-Bsymbolic"])
+    except (cbuild.BuildError, FileNotFoundError):
         check_tools()
         raise

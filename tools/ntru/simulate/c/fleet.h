@@ -2,10 +2,10 @@
 
 /* Simulated nodes on the real link code, each with a UDP socket: fleet.py is the only caller. */
 
-#ifndef NTRU_GATEWAY_FLEET_H_
-#define NTRU_GATEWAY_FLEET_H_
+#ifndef NTRU_SIMULATE_FLEET_H_
+#define NTRU_SIMULATE_FLEET_H_
 
-#include "host.h"
+#include "../../gateway/c/host.h"
 #include "service/node.h"
 
 /* The caller may change it between runs. */
@@ -106,4 +106,4 @@ int64_t ntru_fleet_node_step(struct ntru_fleet_node *node);
 
 bool ntru_fleet_node_is_done(const struct ntru_fleet_node *node);
 
-#endif /* NTRU_GATEWAY_FLEET_H_ */
+#endif /* NTRU_SIMULATE_FLEET_H_ */
