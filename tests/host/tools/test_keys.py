@@ -108,6 +108,14 @@ def test_a_key_as_people_save_it(name, how):
         assert keyfiles.decode(SAVED[how](each))[0].blob == each.blob
 
 
+def test_a_line_of_base64_that_starts_with_two_slashes_is_no_comment():
+    source = random.Random(1).randbytes
+    made = (keys.generate("sntrup653", source) for _ in range(100))
+    key = next(key for key in made if b"//" in base64.b64encode(key.blob))
+    text = b"// my key\n" + base64.b64encode(key.blob).replace(b"//", b"\n//")
+    assert keyfiles.decode(text)[0].blob == key.blob
+
+
 def another_kind(_key):
     public = ed25519.Ed25519PrivateKey.generate().public_key()
     form = serialization.PublicFormat.SubjectPublicKeyInfo

@@ -74,7 +74,9 @@ def _candidates(text: str) -> Iterator[tuple[bytes, str]]:
         bare = array[1]
     with suppress(ValueError):
         yield bytes.fromhex(re.sub(r"0[xX]|[\s:,]", "", bare)), "hex"
-    yield _base64(re.sub(r"\s", "", bare)), "base64"
+    # A line of base64 may start with two slashes, and is no comment for that.
+    uncommented = re.sub(r"(?m)^\s*(#|//(?![A-Za-z0-9+/=]*\s*$)).*", "", text)
+    yield _base64(re.sub(r"\s", "", uncommented)), "base64"
     # A console's log: the key follows these words, may be wrapped, and other lines come after it.
     _, logged, rest = text.rpartition("public key:")
     lengths = {-(-each.public_key_size // 3) * 4 for each in keys.sets().values()}
