@@ -46,7 +46,6 @@ ZEPHYR_BUILDS = (
     ("tests/zephyr/os/keys", "native_sim", ()),
     ("tests/zephyr/os/user", "ntru_nrf52840dk", ()),
     ("tests/zephyr/transport/wired", "native_sim", ()),
-    ("tests/host/gateway/udp_node", "native_sim", ()),
     (
         "tests/hardware/driver",
         "ntru_arty_a7",

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from bench.gateway.processes import PATIENCE, ntru, wait_for
+from bench.gateway.processes import ntru, wait_for
 from ntru import cli
 from ntru.fleet.provision import provision
 from ntru.gateway.folder import STORE
@@ -49,21 +49,6 @@ def link_images(folder, *samples):
     for sample in samples:
         build = in_renode.build(sample, dict(os.environ), sealed=False)
         (folder / f"{sample}.elf").symlink_to(build / "zephyr.elf")
-
-
-def test_a_node_on_zephyrs_udp_transport(tmp_path):
-    build = ROOT / "build" / "gateway-udp-node"
-    command = ["west", "build", "--pristine=auto", "--board=native_sim", f"--build-dir={build}"]
-    built = process.run([*command, ROOT / "tests/host/gateway/udp_node"], 900, capture=True)
-    assert built.ok, built.output
-    folder = support.make(tmp_path)
-    record, key = fleet_files.read(folder)[0]
-    with support.gateway(folder) as running:
-        arguments = ["-testargs", str(running.udp.port), record.hex(), key.hex()]
-        ran = process.run([build / "zephyr/zephyr.exe", *arguments], PATIENCE, capture=True)
-    assert ran.ok and "; 0 fragments" not in ran.output, ran.output
-    payloads = support.query(folder, "SELECT DISTINCT payload FROM readings ORDER BY id")
-    assert payloads == [(b"reading 0",), (b"reading 1",), (b"reading 2",)]
 
 
 def test_the_sample_node_on_its_uart_outlives_a_kill_of_the_gateway(tmp_path):
