@@ -11,6 +11,8 @@
 #include <ntru/senml.h>
 #include <ntru/session.h>
 
+#include "store/kept.h"
+
 #define NTRU_NODE_RECORD_SIZE (NTRU_SENML_CBOR_MAX + NTRU_SESSION_OVERHEAD)
 #define NTRU_NODE_SHAPES      16
 #define NTRU_NODE_NOTES_MAX   NTRU_NODE_CONVERTED_MAX
@@ -29,9 +31,10 @@ enum ntru_node_step {
 /* What the service needs of its surroundings. The last six may be NULL. */
 struct ntru_node_host {
 	int64_t (*now)(void *user);
-	/* A store of NTRU_NODE_SHAPES entries. Returns the length, or -ENOENT for an empty one. */
-	int (*load_shape)(void *user, unsigned int entry, uint8_t *shape, size_t size);
-	int (*save_shape)(void *user, unsigned int entry, const uint8_t *shape, size_t len);
+	/* A value of enum ntru_kept. Returns its length, or -ENOENT if there is none. */
+	int (*load)(void *user, unsigned int id, uint8_t *value, size_t size);
+	/* Returns 0 once it would outlast a power cut. A length of 0 forgets the value. */
+	int (*save)(void *user, unsigned int id, const uint8_t *value, size_t len);
 	/* As in struct ntru_session_node. */
 	int (*store_key)(void *user, const uint8_t *key, size_t len);
 	void (*event)(void *user, enum ntru_session_event event);

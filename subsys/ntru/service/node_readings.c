@@ -40,7 +40,7 @@ static int find_shape(const struct ntru_node *node, uint16_t tag, uint8_t shape[
 
 	*entry = NTRU_NODE_SHAPES;
 	for (unsigned int i = 0; i < NTRU_NODE_SHAPES; i++) {
-		const int len = node->host->load_shape(node->user, i, shape, SHAPE_MAX);
+		const int len = node->host->load(node->user, i, shape, SHAPE_MAX);
 
 		if (len >= 0 && tag_of(ntru_crc32(0, shape, (size_t)len)) == tag) {
 			return len;
@@ -81,8 +81,7 @@ static uint16_t store_shape(struct ntru_node *node, const struct ntru_value *val
 		entry = node->shapes_replaced++;
 	}
 	(void)ntru_pack_shape(values, count, shape, SHAPE_MAX);
-	return node->host->save_shape(node->user, entry, shape, len) == 0 ? tag_of(crc)
-									  : TAG_INLINE;
+	return node->host->save(node->user, entry, shape, len) == 0 ? tag_of(crc) : TAG_INLINE;
 }
 
 /* With the longest numbers that its own records can have, and `dropped`. */

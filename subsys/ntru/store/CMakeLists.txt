@@ -6,3 +6,5 @@ endif()
 
 zephyr_library_sources_ifdef(CONFIG_NTRU_NEEDS_AEAD
   provision.c queue.c queue_held.c queue_page.c queue_ring.c)
+
+zephyr_library_sources_ifdef(CONFIG_NTRU_FLASH flash.c)

@@ -76,8 +76,7 @@ static void start(void)
 {
 	nor_start(&nor, 2048, 7, 2, 0xff);
 	memset(&shapes, 0, sizeof(shapes));
-	host = (struct ntru_node_host){
-		.now = now, .load_shape = load_shape, .save_shape = save_shape};
+	host = (struct ntru_node_host){.now = now, .load = load_shape, .save = save_shape};
 	queue.boot = 0;
 	reset();
 }

@@ -84,8 +84,8 @@ static const struct ntru_node_host host = {
 	.now = now,
 	.state = on_state,
 #ifdef CONFIG_NTRU_NODE_MODE_SESSION
-	.load_shape = ntru_node_flash_load_shape,
-	.save_shape = ntru_node_flash_save_shape,
+	.load = ntru_node_flash_load,
+	.save = ntru_node_flash_save,
 	.store_key = ntru_node_flash_store_key,
 #endif
 	.event = NODE_HAS_SESSION ? on_event : NULL,

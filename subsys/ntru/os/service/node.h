@@ -31,8 +31,8 @@ int ntru_node_flash_reload(const struct ntru_node *node);
 void ntru_node_flash_mind_trial(void);
 
 int ntru_node_flash_store_key(void *user, const uint8_t *key, size_t len);
-int ntru_node_flash_load_shape(void *user, unsigned int entry, uint8_t *shape, size_t size);
-int ntru_node_flash_save_shape(void *user, unsigned int entry, const uint8_t *shape, size_t len);
+int ntru_node_flash_load(void *user, unsigned int id, uint8_t *value, size_t size);
+int ntru_node_flash_save(void *user, unsigned int id, const uint8_t *value, size_t len);
 
 /* node_uart.c, node_udp.c or node_ble.c: the line. */
 

@@ -17,11 +17,12 @@
 #include <ntru/update.h>
 
 #include "os/storage/counter_store.h"
+#include "os/storage/spare_page.h"
 
 LOG_MODULE_DECLARE(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 
-/* The last character is the entry, from 'a'. */
-#define SHAPE_SETTING "ntru/shape/?"
+/* The last character is the id, from 'a'. */
+#define VALUE_SETTING "ntru/kept/?"
 /* 1 once an image with this service has been confirmed. */
 #define SERVICE_COUNTER "ntru/service"
 
@@ -147,39 +148,45 @@ int ntru_node_flash_store_key(void *user, const uint8_t *key, size_t len)
 }
 
 struct loading {
-	uint8_t *shape;
+	uint8_t *value;
 	size_t size;
 	int result;
 };
 
-static int take_shape(const char *rest, size_t len, settings_read_cb read, void *source, void *user)
+static int take_value(const char *rest, size_t len, settings_read_cb read, void *source, void *user)
 {
 	struct loading *loading = user;
 	const bool is_whole =
-		len <= loading->size && read(source, loading->shape, len) == (ssize_t)len;
+		len <= loading->size && read(source, loading->value, len) == (ssize_t)len;
 
-	loading->result = is_whole ? (int)len : -EIO;
+	loading->result = len == 0 ? -ENOENT : is_whole ? (int)len : -EIO;
 	return 0;
 }
 
-int ntru_node_flash_load_shape(void *user, unsigned int entry, uint8_t *shape, size_t size)
+int ntru_node_flash_load(void *user, unsigned int id, uint8_t *value, size_t size)
 {
-	struct loading loading = {shape, size, -ENOENT};
-	char name[] = SHAPE_SETTING;
+	struct loading loading = {value, size, -ENOENT};
+	char name[] = VALUE_SETTING;
 
-	name[sizeof(name) - 2] = (char)('a' + entry);
+	if (id == NTRU_KEPT_RESUMPTION) {
+		return ntru_spare_load(&keys.store, value, size);
+	}
+	name[sizeof(name) - 2] = (char)('a' + id);
 
-	const int err = settings_load_subtree_direct(name, take_shape, &loading);
+	const int err = settings_load_subtree_direct(name, take_value, &loading);
 
 	return err != 0 ? -EIO : loading.result;
 }
 
-int ntru_node_flash_save_shape(void *user, unsigned int entry, const uint8_t *shape, size_t len)
+int ntru_node_flash_save(void *user, unsigned int id, const uint8_t *value, size_t len)
 {
-	char name[] = SHAPE_SETTING;
+	char name[] = VALUE_SETTING;
 
-	name[sizeof(name) - 2] = (char)('a' + entry);
-	return settings_save_one(name, shape, len);
+	if (id == NTRU_KEPT_RESUMPTION) {
+		return ntru_spare_save(&keys.store, value, len);
+	}
+	name[sizeof(name) - 2] = (char)('a' + id);
+	return settings_save_one(name, len == 0 ? NULL : value, len);
 }
 
 #else

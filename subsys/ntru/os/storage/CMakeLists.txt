@@ -2,7 +2,8 @@
 
 zephyr_library_sources_ifdef(CONFIG_NTRU_PROVISION_PARTITION provision_partition.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_COUNTERS counter_mount.c counter_store.c counters.c)
-zephyr_library_sources_ifdef(CONFIG_NTRU_KEYS key_store.c node_keys.c)
+zephyr_library_sources_ifdef(CONFIG_NTRU_KEYS key_store.c node_keys.c spare_page.c)
+zephyr_library_sources_ifdef(CONFIG_NTRU_FLASH flash_area.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_KEYS_PARTITION keys_partition.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_KEYRING keyring.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_QUEUE queue_flash.c)

@@ -274,6 +274,28 @@ int ntru_stored_erase(const struct ntru_key_store *store, const struct ntru_stor
 	return erase_page(store, (stored->record - store->memory) / store->page_size) ? 0 : -EIO;
 }
 
+int ntru_stored_erase_older(const struct ntru_key_store *store, enum ntru_record_kind kind)
+{
+	struct ntru_stored newest = {0};
+	struct ntru_stored each;
+	int err = 0;
+
+	ntru_stored_newest(store, kind, UINT32_MAX, &newest);
+	for (size_t cursor = 0; err == 0 && ntru_stored_next(store, kind, &cursor, &each);) {
+		err = each.number < newest.number ? ntru_stored_erase(store, &each) : 0;
+	}
+	return err;
+}
+
+bool ntru_stored_is_free(const struct ntru_key_store *store, size_t page)
+{
+	const uint8_t *data = page_at(store, page);
+
+	/* A record's checksum is slow, and this is asked at each boot. */
+	return ntru_record_open(data, RECORD_BODY, RECORD_NODE, 0) == -ENOENT ||
+	       data[RECORD_MAGIC_SIZE] == 0xff;
+}
+
 static bool is_blank(const struct ntru_key_store *store, size_t page)
 {
 	uint32_t differs = 0;

@@ -44,6 +44,11 @@ int ntru_stored_add(const struct ntru_key_store *store, enum ntru_record_kind ki
 /* Returns 0 or -EIO. */
 int ntru_stored_erase(const struct ntru_key_store *store, const struct ntru_stored *stored);
 
+/* Erases all of this kind but the newest. Returns 0 or -EIO. */
+int ntru_stored_erase_older(const struct ntru_key_store *store, enum ntru_record_kind kind);
+
+bool ntru_stored_is_free(const struct ntru_key_store *store, size_t page);
+
 /* Erases each page that holds part of a record. Returns 0 or -EIO. */
 int ntru_stored_erase_remains(const struct ntru_key_store *store);
 

@@ -69,7 +69,6 @@ int ntru_node_keys_set_gateway(struct ntru_node_keys *keys, const uint8_t *key, 
 	const struct ntru_key_store *store = &keys->store;
 	struct ntru_public_key offered;
 	struct ntru_stored newest = {0};
-	struct ntru_stored each;
 	int err = ntru_public_key_import(&offered, key, key_len);
 
 	/* An earlier call may have failed after its key had reached the flash. */
@@ -82,10 +81,7 @@ int ntru_node_keys_set_gateway(struct ntru_node_keys *keys, const uint8_t *key, 
 	}
 
 	ntru_stored_newest(store, RECORD_GATEWAY_PUBLIC_KEY, UINT32_MAX, &newest);
-	for (size_t cursor = 0;
-	     err == 0 && ntru_stored_next(store, RECORD_GATEWAY_PUBLIC_KEY, &cursor, &each);) {
-		err = each.number < newest.number ? ntru_stored_erase(store, &each) : 0;
-	}
+	err = ntru_stored_erase_older(store, RECORD_GATEWAY_PUBLIC_KEY);
 	if (err == 0) {
 		err = ntru_stored_add(store, RECORD_GATEWAY_PUBLIC_KEY, newest.number + 1,
 				      &(struct ntru_span){key, key_len}, 1);

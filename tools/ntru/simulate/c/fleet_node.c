@@ -124,7 +124,7 @@ static void event(void *user, enum ntru_session_event what)
 }
 
 static const struct ntru_node_host host = {
-	.now = now, .load_shape = load_shape, .save_shape = save_shape, .event = event};
+	.now = now, .load = load_shape, .save = save_shape, .event = event};
 
 void ntru_fleet_node_init(struct ntru_fleet_node *node, const struct ntru_ctx *ctx)
 {
