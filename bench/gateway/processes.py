@@ -4,14 +4,16 @@
 import getpass
 import json
 import os
+import re
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +21,7 @@ from paho.mqtt import client as paho
 from paho.mqtt.enums import CallbackAPIVersion
 
 from ntru.gateway import address
+from ntru.gateway.folder import STORE
 from scripts import process
 from scripts.env import ROOT, debian
 
@@ -68,17 +71,28 @@ class Command:
 
         return wait_for(repr(part), find)
 
+    def memory_mb(self) -> float:
+        """The peak of its resident set, in millions of bytes."""
+        status = Path(f"/proc/{self.child.pid}/status").read_text()
+        return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024 / 1e6
+
     def stop(self) -> int:
         self.child.terminate()
         return self.child.wait(PATIENCE)
 
 
 @contextmanager
-def ntru(*arguments: object) -> Iterator[Command]:
+def ntru(*arguments: object, env: Mapping[str, str] = ENV) -> Iterator[Command]:
     """Leaving the block ends it with SIGKILL."""
     command = [*NTRU, *map(str, arguments), "--json"]
-    with tempfile.NamedTemporaryFile() as log, process.started(command, ENV, output=log) as child:
+    with tempfile.NamedTemporaryFile() as log, process.started(command, env, output=log) as child:
         yield Command(child, Path(log.name))
+
+
+def count(folder: Path, aggregate: str) -> int:
+    """Over the nodes in a gateway's store, of any version."""
+    with closing(sqlite3.connect(folder / STORE, PATIENCE)) as db:
+        return int(db.execute(f"SELECT {aggregate} FROM nodes").fetchone()[0])
 
 
 def free_port() -> int:

@@ -27,6 +27,14 @@ def _opened(directory: Path) -> Iterator[int]:
         os.close(descriptor)
 
 
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 @contextmanager
 def locked(directory: Path, wait: bool = True) -> Iterator[None]:
     """Keep other writers out: two runs at once would mix their keys.
@@ -52,6 +60,14 @@ def make_directory(directory: Path) -> None:
     directory.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
+def give_to_owner(descriptor: int, directory: Path) -> None:
+    """What root writes into a service's folder, the service must still be able to read."""
+    if os.geteuid() == 0:
+        owner = directory.stat()
+        with suppress(PermissionError):  # FAT has no owners.
+            os.fchown(descriptor, owner.st_uid, owner.st_gid)
+
+
 def check_free(path: Path, force: bool) -> None:
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
@@ -62,8 +78,8 @@ def check_free(path: Path, force: bool) -> None:
 class Batch:
     """Files that are all on the disk before any takes its name, so a full disk replaces none."""
 
-    def __init__(self, staging: Path) -> None:
-        self._staging = staging
+    def __init__(self, staging: Path, for_owner: bool) -> None:
+        self._staging, self._for_owner = staging, for_owner
         self._files: list[tuple[Path, Path, bool]] = []
 
     @contextmanager
@@ -77,6 +93,8 @@ class Batch:
         except OSError:  # FAT and NFS have none.
             descriptor, named = os.open(staged, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode), True
         with open(descriptor, "wb") as file:
+            if self._for_owner:
+                give_to_owner(descriptor, self._staging.parent)
             yield file
             file.flush()
             os.fsync(descriptor)
@@ -95,8 +113,11 @@ class Batch:
         for staged, path, _ in self._files:
             staged.replace(path)
         for directory in {path.parent for _, path, _ in self._files}:
-            with _opened(directory) as descriptor:
-                os.fsync(descriptor)
+            _sync(directory)
+
+
+def is_staging(path: Path) -> bool:
+    return path.name.startswith(_STAGING)
 
 
 def clear_abandoned(directory: Path) -> None:
@@ -122,10 +143,25 @@ def _staging(directory: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def batch(directory: Path) -> Iterator[Batch]:
-    """For files in or under `directory`. What is not published by the end is deleted."""
+def batch(directory: Path, for_owner: bool = False) -> Iterator[Batch]:
+    """For files in or under `directory`. What is not published by the end is deleted.
+
+    With `for_owner`, root gives them to the owner of `directory`.
+    """
     with _staging(directory) as staging:
-        yield Batch(staging)
+        yield Batch(staging, for_owner)
+
+
+@contextmanager
+def new_directory(directory: Path) -> Iterator[Path]:
+    """A folder to fill, which takes this name only once all of it is on the disk."""
+    with _staging(directory.parent) as staging:
+        (filled := staging / "0").mkdir(0o700)
+        yield filled
+        for path in (*filled.rglob("*"), filled):
+            _sync(path)
+        filled.rename(directory)
+        _sync(directory.parent)
 
 
 @contextmanager

@@ -129,6 +129,7 @@ def test_a_refused_status_stops_nothing_and_every_topic_can_be_moved(
 ):
     options = (*broker.url, "--mqtt-version", version, "--mqtt-topic", "mine/{node}/reading")
     options += ("--home-assistant", "mine/ha", "--home-assistant-birth", "mine/birth")
+    options += ("--mqtt-state-topic", "mine/{node}/state")
     with broker.running(broker.allow("readwrite mine/#"), "#") as messages:
 
         def availability():

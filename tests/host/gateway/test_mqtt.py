@@ -39,7 +39,7 @@ def impatient(monkeypatch):
     """For a bridge that is to give up on its broker."""
 
     def drain(service, _patience):
-        wait_for("trouble", lambda: service._outputs[0]._trouble)
+        wait_for("trouble", lambda: service._outputs[0].trouble)
         return original(service, 0)
 
     original = Service.drain

@@ -215,8 +215,8 @@ def test_a_gateway_whose_private_key_is_elsewhere(ntru):
     assert sorted(files()) == [
         f"fleet/{name}"
         for name in (
+            "enrolment.db",
             "enrolment.jsonl",
-            "enrolment.whole.jsonl",
             "firmware.json",
             "nodes/node-1.hex",
         )
@@ -293,7 +293,7 @@ def test_a_port_that_cannot_be_used_is_named(ntru):
 def test_a_damaged_list_is_left_alone(ntru, spoil, cause):
     provision(ntru, "1,\n", *SMALL)
     LIST.write_text(spoil(LIST.read_text()))
-    enrolment.copy_of(LIST).unlink()
+    Path("fleet/enrolment.db").unlink()
     before = files()
     assert re.search(cause, provision(ntru, "2,\n").err)
     assert files() == before

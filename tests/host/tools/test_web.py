@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from ntru.gateway import web
+from ntru.gateway import attention, battery, web
 from ntru.gateway.store import Store
-from ntru.gateway.web import attention, battery, series
+from ntru.gateway.web import series
 from ntru.gateway.web.views import Query, View
-from tests.host.tools.web_fleet import add, celsius, joules, unlist
+from tests.host.tools.web_fleet import add, celsius, joules, roll_out, unlist
 
 
 @pytest.fixture
@@ -85,7 +85,8 @@ def test_the_server_refuses_what_it_does_not_serve(store, tmp_path):
 
 
 def state(store, **query):
-    return View(None).state(store, Query(**query))
+    with attention.Survey(store.path) as survey:
+        return View(None).state(survey, Query(**query))
 
 
 def test_no_life_is_shown_unless_the_idle_current_is_given(store):
@@ -128,6 +129,12 @@ def test_a_node_that_shows_no_interval_can_be_late(store, boots, silence, late):
     assert state(store)["attention"]["late"] == late
 
 
+def test_a_node_that_has_slowed_down_is_not_late(store):
+    for seq, ago in enumerate((4780, 4720, 4660, 4600, 1000)):
+        add(store, 1, seq, time.time() - ago)
+    assert state(store)["attention"]["late"] == 0
+
+
 def test_a_node_with_one_reading_is_held_to_the_pace_of_its_fleet(store):
     for seq in range(3):
         add(store, 1, seq, time.time() + 60 * (seq - 2))
@@ -163,13 +170,26 @@ def test_a_node_that_left_the_list_is_neither_listed_nor_late(store):
     assert [it["id"] for it in state(store, show="removed")["nodes"]] == [1]
 
 
+@pytest.mark.parametrize(
+    ("sort", "order"),
+    [("attention", [2, 3, 0, 1]), ("version", [2, 3, 1, 0]), ("commands", [2, 0, 1, 3])],
+)
+def test_firmware_and_commands_order_the_nodes(store, sort, order):
+    for node in range(4):
+        store.set_node(node, "")
+    roll_out(store, "board")
+    found = state(store, sort=sort)
+    assert [it["id"] for it in found["nodes"]] == order
+    assert (found["attention"]["out_of_date"], found["waiting"]) == (2, 2)
+
+
 def test_a_survey_that_runs_out_of_time_goes_on_with_the_next(store, monkeypatch):
     monkeypatch.setattr(attention, "_SURVEY_SECONDS", -1)
     monkeypatch.setattr(attention, "_REST", 0)
     for node in range(3):
         add(store, node, 0, 1000 - node)
-    survey, progress = attention.Survey(), []
+    survey, progress = attention.Survey(store.path), []
     for _ in range(3):
-        survey.update(store, time.time())
-        progress.append((survey.unchecked, list(survey.states)))
+        survey.update()
+        progress.append((survey.counts()["unchecked"], survey.chosen("late", "id")))
     assert progress == [(2, [2]), (1, [1, 2]), (0, [0, 1, 2])]

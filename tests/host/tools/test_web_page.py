@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from ntru.gateway import address, web
 from ntru.gateway.store import Store
 from tests.host.tools.browser import chromium
-from tests.host.tools.web_fleet import add, celsius, joules, unlist
+from tests.host.tools.web_fleet import add, celsius, joules, roll_out, unlist
 
 MARKUP = '<img src=x onerror="document.title=1"><script>alert(1)</script>&amp;'
 
@@ -70,6 +70,7 @@ def test_the_page_shows_a_fleet_and_follows_it(store, page):
             add(store, 2, 1, start, *odd)
 
         roof = ["Roof 1", "2 h ago, late", "25.5 °C", "", "3", "1 (25%)", "2", "888 days"]
+        roof += ["\N{EN DASH}", "0"]
         expect(page.locator('[data-node="1"] td')).to_have_text(roof)
         expect(page.locator('[data-node="3"]')).to_contain_text("node 3never, revoked")
         expect(page.locator("#totals dd")).to_have_text(["3", "5", "1 (17%)", "7"])
@@ -116,13 +117,31 @@ def test_a_large_fleet_is_paged_and_searched(store, page):
 @pytest.mark.full
 def test_what_needs_attention_is_counted_and_comes_first(fleet, page):
     page.goto(fleet)
-    counts = ["all 44", "late 1", "low battery 1", "revoked 1", "removed 1"]
+    counts = ["all 44", "late 1", "low battery 1", "out of date 0", "revoked 1", "removed 1"]
     expect(page.locator("#filters button")).to_have_text(counts)
     assert page.locator("#nodes a").all_inner_texts()[:4] == ["Bed 40", "Bed 41", "Bed 42", "Bed 1"]
     page.select_option("#sort", "id")
     expect(page.locator("#nodes a").first).to_have_text("Bed 1")
     page.click("text=low battery 1")
     expect(page.locator("#nodes a")).to_have_text(["Bed 41"])
+
+
+def test_versions_commands_and_a_rollout(store, fleet, page):
+    roll_out(store, MARKUP)
+    page.goto(fleet)
+    page.press("text=out of date 2", "Enter")
+    expect(page.locator("#nodes td:nth-child(9)")).to_have_text(["1.9.0", "1.9.0"])
+    expect(page.locator("#nodes td:nth-child(10)")).to_have_text(["2", "0"])
+    expect(page.locator("#chosen h2")).to_have_text("Bed 2")
+    expect(page.locator("#update")).to_have_text("Update to 1.10.0: receiving, 25%")
+    expect(page.locator("#commands li")).to_contain_text([f"{MARKUP}: sent", "b: waiting"])
+    expect(page.locator("#versions tr:has(td)")).to_have_text(
+        [f"{MARKUP}1.10.01", f"{MARKUP}1.9.02"]
+    )
+    expect(page.locator(".rollout")).to_contain_text("41% sent · 1 waiting, 1 receiving, 1 done")
+    store.execute("UPDATE rollouts SET state = 'stopped', reason = ?", (MARKUP,))
+    expect(page.locator(".rollout .bad")).to_have_text(f"stopped: {MARKUP}")
+    assert page.locator("body img, body script, form").count() == 0
 
 
 @pytest.mark.full
@@ -172,6 +191,7 @@ def test_a_selection_outlives_a_refresh(store, fleet, page):
 @pytest.mark.full
 def test_a_phone(store, fleet, page):
     store.set_node(4_000_000_000, "Northern_greenhouse_" * 6, revoked=True)
+    roll_out(store, "a_board_with_a_long_name/" * 3)
     screen = {"width": 360, "height": 640}
     with page.context.browser.new_context(viewport=screen, has_touch=True, is_mobile=True) as it:
         phone = it.new_page()
@@ -179,6 +199,12 @@ def test_a_phone(store, fleet, page):
         number = phone.locator('[data-node="4000000000"] .id').bounding_box()
         assert number["x"] + number["width"] <= 360
         assert phone.evaluate("document.documentElement.scrollWidth") == 360
+
+        phone.tap("text=out of date 2")
+        expect(phone.locator("#commands li")).to_have_count(2)
+        assert phone.evaluate("document.documentElement.scrollWidth") == 360
+        phone.tap("text=all 45")
+        expect(phone.locator("#nodes tr")).to_have_count(20)
 
         phone.tap('[data-node="41"] td:nth-child(3)')
         expect(phone.locator("#chosen h2")).to_have_text("Bed 41")

@@ -89,7 +89,7 @@ def run(options: argparse.Namespace) -> int:
         running.ready(
             {"nodes": len(nodes), **names}, f"serving {len(nodes)} nodes on {', '.join(places)}"
         )
-        del nodes  # The hub has its own copy.
+        nodes.hurry()
         server.serve(running, folder, hub, [*ports["udp"], *ports["serial"]])
         running.drain(_DRAIN_SECONDS)
         running.report()

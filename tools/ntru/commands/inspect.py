@@ -66,7 +66,7 @@ def run(options: argparse.Namespace) -> None:
         data = file.read(_READ_MAX)
     facts: dict[str, object]
     if b'"ntru-enrolment"' in data[:100] and path.is_file():
-        nodes = enrolment.scan(path).whole()
+        nodes = enrolment.read(path, whole=True)
         revoked = sum(each.revoked for each in nodes)
         facts = {"kind": "enrolment list", "nodes": len(nodes), "revoked": revoked}
     else:

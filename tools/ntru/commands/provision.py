@@ -201,7 +201,7 @@ def run(options: argparse.Namespace) -> None:
             files = _to_files(book, new, key, target)
         if new and book.nodes[new[0].node].public_key is None:
             console.warn(f"the board has no {images.LABELS['keys']}, so this is for sealed mode")
-        saved = book.save()
+        saved, enrolled = book.save(), book.active()
         if gateway:
             _enrol(book, listed, gateway, options.renew)
 
@@ -215,7 +215,7 @@ def run(options: argparse.Namespace) -> None:
             for node, name in new
         ],
         "kept": len(listed) - len(new),
-        "enrolled": sum(not each.revoked for each in book.nodes.values()),
+        "enrolled": enrolled,
     }
     lines = [f"{files.get(node, f'node {node}')}  {name}".rstrip() for node, name in new[:20]]
     lines += [f"... and {len(new) - 20:,} more"] * (len(new) > 20)

@@ -2,10 +2,11 @@
 """The Linux gateway's enrolment list: JSON lines, between one that names the format and an end."""
 
 import base64
+import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -20,6 +21,7 @@ LINE_MAX, LINES_MAX, SIZE_MAX = 1 << 20, 2_000_000, 1 << 30
 _HEADER = {"format": "ntru-enrolment", "version": 2}
 #: It has no count, so that a node's line can be added or deleted by hand. Version 1 needs none.
 _END = {"end": True}
+HEADER_LINE, END_LINE = (f"{json.dumps(each)}\n".encode() for each in (_HEADER, _END))
 _SECRET_SIZE = 32
 
 
@@ -32,37 +34,35 @@ class Enrolment(NamedTuple):
     revoked: bool = False
 
 
-class Listing(NamedTuple):
-    path: Path
-    nodes: list[Enrolment]
-    #: Whether its last line is the end line.
-    closed: bool
-    #: Whether it is known to lack its end.
-    cut: bool
-
-    @property
-    def problem(self) -> str:
-        return f"{self.path} is cut short: its last line should be {json.dumps(_END)}"
-
-    def whole(self) -> list[Enrolment]:
-        if self.cut:
-            raise ValueError(self.problem)
-        return self.nodes
+def line_of(node: Enrolment) -> bytes:
+    fields = {
+        "node": node.node,
+        "name": node.name,
+        "revoked": node.revoked,
+        "secret": node.secret.hex(),
+        "public_key": node.public_key and base64.b64encode(node.public_key).decode(),
+    }
+    return f"{json.dumps(fields)}\n".encode()
 
 
 def dump(nodes: Iterable[Enrolment]) -> bytes:
-    lines: list[object] = [_HEADER]
-    lines += [
-        {
-            "node": each.node,
-            "name": each.name,
-            "revoked": each.revoked,
-            "secret": each.secret.hex(),
-            "public_key": each.public_key and base64.b64encode(each.public_key).decode(),
-        }
-        for each in nodes
-    ]
-    return "".join(json.dumps(line) + "\n" for line in (*lines, _END)).encode()
+    return b"".join((HEADER_LINE, *map(line_of, nodes), END_LINE))
+
+
+def digest(data: bytes) -> int:
+    """64 bits, to tell whether something has changed."""
+    return int.from_bytes(hashlib.sha256(data).digest()[:8], signed=True)
+
+
+def cut_short(path: Path) -> str:
+    return f"{path} is cut short: its last line should be {json.dumps(_END)}"
+
+
+def warn_of_part(path: Path, count: int) -> None:
+    """Of a list that nothing can mend, a part is better than none."""
+    if not count:
+        raise ValueError(cut_short(path))
+    console.warn(f"{cut_short(path)}. Nodes beyond the first {count:,} are unknown")
 
 
 def _check_header(fields: dict[str, object]) -> None:
@@ -103,87 +103,73 @@ def _lines(path: Path, file: IO[str]) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def scan(path: Path) -> Listing:
-    """Raises ValueError, naming the line. Public keys are decoded, but not validated."""
-    nodes: dict[int, Enrolment] = {}
-    version, ended, closed = None, False, False
-    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
-        if os.fstat(file.fileno()).st_size > SIZE_MAX:
-            raise ValueError(f"{path} is larger than {SIZE_MAX >> 30} GB, so it is no list of ours")
-        for number, line in _lines(path, file):
-            try:
-                fields = json.loads(line.encode())
-                if not isinstance(fields, dict):
-                    raise ValueError("a line must be a JSON object")
-                if version is None:
-                    _check_header(fields)
-                    version = fields["version"]
-                elif closed := fields == _END:
-                    ended = True
-                elif (entry := _entry(fields)).node in nodes:
-                    raise ValueError(f"node {entry.node} is listed twice")
-                else:
-                    nodes[entry.node] = entry
-            except json.JSONDecodeError as error:
-                if not ended and line.startswith("{") and not line.endswith(("\n", "}")):
-                    return Listing(path, list(nodes.values()), closed=False, cut=True)
-                raise ValueError(f"{path}, line {number}: not JSON: {error.msg}") from None
-            except UnicodeError:
-                raise ValueError(f"{path}, line {number}: not UTF-8: save the list so") from None
-            except (ValueError, RecursionError) as error:
-                raise ValueError(f"{path}, line {number}: {error}") from None
-    return Listing(path, list(nodes.values()), closed, cut=version != 1 and not ended)
+class Scan:
+    """One pass over a list. What it tells holds once `lines()` has ended."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        #: The ids, in the list's order.
+        self.nodes: dict[int, None] = {}
+        #: Whether its last line is the end line.
+        self.closed = False
+        #: Whether it is known to lack its end.
+        self.cut = True
+
+    def lines(self, known: Mapping[int, int]) -> Iterator[tuple[int, Enrolment | None]]:
+        """The digest of each node's line, and what it says unless `known` has that digest's node.
+
+        Raises ValueError, naming the line. Public keys are decoded, but not validated.
+        """
+        path, version, ended = self.path, None, False
+        with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+            if os.fstat(file.fileno()).st_size > SIZE_MAX:
+                size = f"{SIZE_MAX >> 30} GB"
+                raise ValueError(f"{path} is larger than {size}, so it is no list of ours")
+            for number, line in _lines(path, file):
+                entry, self.closed = None, False
+                try:
+                    key = digest(line.encode())
+                    if version is None or (node := known.get(key)) is None:
+                        if not isinstance(fields := json.loads(line), dict):
+                            raise ValueError("a line must be a JSON object")
+                        if version is None:
+                            _check_header(fields)
+                            version = fields["version"]
+                            continue
+                        if fields == _END:
+                            ended = self.closed = True
+                            continue
+                        node = (entry := _entry(fields)).node
+                    if node in self.nodes:
+                        raise ValueError(f"node {node} is listed twice")
+                except json.JSONDecodeError as error:
+                    if not ended and line.startswith("{") and not line.endswith(("\n", "}")):
+                        return
+                    raise ValueError(f"{path}, line {number}: not JSON: {error.msg}") from None
+                except UnicodeError:
+                    problem = "not UTF-8: save the list so"
+                    raise ValueError(f"{path}, line {number}: {problem}") from None
+                except (ValueError, RecursionError) as error:
+                    raise ValueError(f"{path}, line {number}: {error}") from None
+                self.nodes[node] = None
+                yield key, entry
+        self.cut = version != 1 and not ended
 
 
-def copy_of(path: Path) -> Path:
-    """Where the list is kept as it was when it was last whole."""
-    return path.with_name(f"{path.stem}.whole.jsonl")
+def read(path: Path, whole: bool = False) -> list[Enrolment]:
+    """The file as it is. With `whole`, one that is cut short is an error, and not a warning."""
+    scan = Scan(path)
+    nodes = [entry for _, entry in scan.lines({}) if entry]
+    if scan.cut:
+        warn_of_part(path, 0 if whole else len(nodes))
+    return nodes
 
 
-def _stops_early(nodes: list[Enrolment], last: list[Enrolment]) -> bool:
-    """For a list with no end line. To lack only the last node is how deleting that one looks."""
-    lacking = len(last) - len(nodes)
-    is_start = all(now.node == then.node for now, then in zip(nodes, last, strict=False))
-    return is_start and lacking > (1 if nodes else 0)
-
-
-def mended(path: Path, last: list[Enrolment] | None = None) -> Listing:
-    """A list that is cut short gets the nodes that it lacks from `last`, or else from its copy."""
-    listing = scan(path)
-    if listing.closed:
-        return listing
-    if last is None:
-        if not copy_of(path).exists():
-            return listing
-        last = scan(copy_of(path)).whole()
-    if not listing.cut and not _stops_early(listing.nodes, last):
-        return listing
-    nodes = {each.node: each for each in (*last, *listing.nodes)}
-    lacking = len(nodes) - len(listing.nodes)
-    console.warn(f"{listing.problem}. Keeping the {lacking:,} nodes that it lacks")
-    return Listing(path, list(nodes.values()), closed=False, cut=False)
-
-
-def served(listing: Listing) -> list[Enrolment]:
-    """Of a list that nothing could mend, a part is better than none."""
-    if listing.cut and listing.nodes:
-        console.warn(
-            f"{listing.problem}. Nodes beyond the first {len(listing.nodes):,} are unknown"
-        )
-        return listing.nodes
-    return listing.whole()
-
-
-def read(path: Path) -> list[Enrolment]:
-    """For a reader that changes nothing. Raises OSError, or ValueError that names the line."""
-    return served(mended(path))
-
-
-def _generation(path: Path) -> int:
+def generation(path: Path) -> int:
     found = re.search(r"\.([0-9]+)\.key$", path.name)
     return int(found[1]) if found else 0
 
 
 def key_files(folder: Path) -> list[Path]:
     """The newest first: gateway.2.key, then gateway.key. A restore would upset the files' times."""
-    return sorted(folder.glob(KEY_FILES), key=lambda it: (-_generation(it), it.stem))
+    return sorted(folder.glob(KEY_FILES), key=lambda it: (-generation(it), it.stem))

@@ -15,10 +15,16 @@ _HEADER = {"format": "ntru-firmware", "version": 1}
 _SIZE_MAX = 32 * inputs.MB
 
 
+def distinct(targets: dict[int, Target]) -> list[Target]:
+    """A large fleet shares a few objects."""
+    return list({id(target): target for target in targets.values()}.values())
+
+
 def dump(targets: dict[int, Target]) -> bytes:
     groups: dict[str, list[int]] = {}
+    texts = {id(target): json.dumps(target._asdict()) for target in distinct(targets)}
     for node, target in targets.items():
-        groups.setdefault(json.dumps(target._asdict()), []).append(node)
+        groups.setdefault(texts[id(target)], []).append(node)
     listed = [{**json.loads(target), "nodes": nodes} for target, nodes in groups.items()]
     return json.dumps({**_HEADER, "firmware": listed}).encode() + b"\n"
 

@@ -3,15 +3,17 @@
 
 import os
 import secrets
+from collections import ChainMap
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ntru import inputs, keys, secretfiles
-from ntru.fleet import enrolment, firmwares, gateway_files, images, node_files
+from ntru.fleet import enrolment, firmwares, gateway_files, images, index, node_files
 from ntru.fleet.devices import Device
 from ntru.fleet.enrolment import Enrolment, key_files
 from ntru.fleet.images import Target
+from ntru.fleet.index import Index
 from ntru.fleet.node_files import ZEPHYR_SEALED, ZEPHYR_SESSIONS
 from ntru.keys import keyfiles, keystore, records
 from ntru.simulate.fleet_files import NODES as SIMULATED
@@ -36,8 +38,7 @@ def new_node(
 
 def is_raw(directory: Path) -> bool:
     """Whether it is a folder of `./run provision`, whose only keys are in the gateway's images."""
-    listed = directory / enrolment.FILE
-    has_list = listed.exists() or enrolment.copy_of(listed).exists()
+    has_list = (directory / enrolment.FILE).exists() or index.was_filled(directory)
     return not has_list and (directory / ZEPHYR_SEALED).exists()
 
 
@@ -62,49 +63,81 @@ def read_raw(directory: Path) -> tuple[keys.Key, list[Enrolment]]:
 class Fleet:
     """Change `nodes`, add images, and then save(). Until then no file changes."""
 
-    def __init__(self, directory: Path, batch: secretfiles.Batch) -> None:
-        self.directory, self._batch = directory, batch
+    def __init__(self, directory: Path, batch: secretfiles.Batch, listed: Index) -> None:
+        self.directory, self._batch, self._listed = directory, batch, listed
         self.list = directory / enrolment.FILE
-        self._keys = [keyfiles.read_private(path) for path in key_files(directory)]
-        listed: list[Enrolment] = []
+        self._key_files = {path: keyfiles.read_private(path) for path in key_files(directory)}
+        self._changed: dict[int, Enrolment] = {}
+        self.nodes = ChainMap(self._changed, listed)  # type: ignore[arg-type]
         if self.list.exists():
-            listed = enrolment.mended(self.list).whole()
+            listed.follow_whole()
+        elif listed:
+            raise ValueError(
+                f"{self.list} is missing. Put it back, or make an empty one to get back the "
+                f"nodes that {index.FILE} remembers"
+            )
         elif is_raw(directory):
-            key, listed = read_raw(directory)
-            if key.fingerprint not in [each.fingerprint for each in self._keys]:
+            key, nodes = read_raw(directory)
+            self._changed |= {each.node: each for each in nodes}
+            if key.fingerprint not in [each.fingerprint for each in self.own_keys]:
                 self._add_key(key)
-        elif (directory / ZEPHYR_SEALED).exists():
-            copy = enrolment.copy_of(self.list)
-            raise ValueError(f"{self.list} is missing. {copy.name} is its last whole state")
-        self.nodes = {each.node: each for each in listed}
         self.targets = firmwares.read(directory)
         self._spent: list[Path] = []
 
+    @property
+    def own_keys(self) -> list[keys.Key]:
+        """The gateway's, the newest first."""
+        return list(self._key_files.values())
+
     def _add_key(self, key: keys.Key) -> None:
-        path = self.directory / (f"gateway-{key.set.name}.key" if self._keys else KEY_FILE)
+        path = self.directory / (f"gateway-{key.set.name}.key" if self.own_keys else KEY_FILE)
         self._batch.add(path, keyfiles.encode(key, "pem"))
         public = keyfiles.encode(key.public(), "pem")
         self._batch.add(path.with_suffix(".pub"), public, True, secretfiles.PUBLIC)
-        self._keys.append(key)
+        self._key_files[path] = key
+
+    def newest_keys(self) -> list[keys.Key]:
+        """One for each set."""
+        return list({key.set.name: key for key in reversed(self.own_keys)}.values())
+
+    def rotate_keys(self) -> dict[Path, keys.Key]:
+        """Add a new key for each set, and return those."""
+        number = max(1, *map(enrolment.generation, self._key_files)) + 1
+        sets = dict.fromkeys(key.set.name for key in self.own_keys)
+        stems = {name: f"gateway-{name}" if len(sets) > 1 else "gateway" for name in sets}
+        new = {self.directory / f"{stems[it]}.{number}.key": keys.generate(it) for it in sets}
+        for path, key in new.items():
+            self._batch.add(path, keyfiles.encode(key, "pem"))
+        self._key_files = new | self._key_files
+        return new
+
+    def retire_keys(self) -> list[Path]:
+        """The files of all but the newest keys, which save() deletes."""
+        newest = self.newest_keys()
+        old = [path for path, key in self._key_files.items() if key not in newest]
+        for path in old:
+            del self._key_files[path]
+        self._spent += old
+        return old
 
     def own_key(self, set_name: str | None) -> keys.Key:
         """The gateway's newest key of this set, which is made if there is none."""
         wanted = set_name and keys.set_called(set_name).name
-        if not wanted and len(held := sorted({key.set.name for key in self._keys})) > 1:
+        if not wanted and len(held := sorted({key.set.name for key in self.own_keys})) > 1:
             raise ValueError(f"{self.directory} has keys of {' and '.join(held)}: give --set")
-        for key in self._keys:
+        for key in self.own_keys:
             if wanted in (None, key.set.name):
                 return key
-        if self.nodes and not self._keys:
+        if self.nodes and not self.own_keys:
             raise ValueError(
                 f"{self.directory} lists nodes but has no {KEY_FILE}. Put it back, or name "
                 "their gateway with --gateway-key or --gateway-serial"
             )
         self._add_key(keys.generate(wanted or keys.DEFAULT_SET))
-        return self._keys[-1]
+        return self.own_keys[-1]
 
     def _like(self, node: int) -> list[Target]:
-        return [self.targets[node]] if node in self.targets else list(self.targets.values())
+        return [self.targets[node]] if node in self.targets else firmwares.distinct(self.targets)
 
     def set_for(self, node: int) -> str | None:
         """The set that this node had, or else the one that all others have."""
@@ -157,35 +190,46 @@ class Fleet:
         self.targets[device.node] = target._replace(set_name=gateway.set.name)
         return path
 
+    def active(self) -> int:
+        """How many of the saved nodes are not revoked."""
+        return self._listed.active()
+
+    def tidy(self) -> None:
+        """Write only the files that no longer repeat the keys and the list."""
+        stale = gateway_files.outdated(self.directory, self.own_keys, self._listed.values())
+        gateway_files.publish(self.directory, self._batch, stale)
+
     def save(self) -> list[Path]:
         """Returns the gateway's files. A Zephyr image that the fleet has outgrown is removed."""
-        listed = enrolment.dump(self.nodes.values())
-        made: dict[str, bytes | None] = {enrolment.FILE: listed}
-        kept = {enrolment.copy_of(self.list).name: listed}
-        if self.targets:
-            kept[firmwares.FILE] = firmwares.dump(self.targets)
-        if self._keys:
-            made |= gateway_files.zephyr_images(self._keys, self.nodes.values())
-        public = gateway_files.public_keys(self.directory, self._keys) if self._keys else {}
-        gateway_files.publish(self.directory, self._batch, {**kept, **made, **public})
+        kept = {firmwares.FILE: firmwares.dump(self.targets)} if self.targets else {}
+        public = gateway_files.public_keys(self.directory, self.own_keys) if self.own_keys else {}
+        with self._listed.changed(self._changed.values(), self._batch):
+            made = (
+                gateway_files.zephyr_images(self.own_keys, self._listed.values())
+                if self.own_keys
+                else {}
+            )
+            gateway_files.publish(self.directory, self._batch, {**kept, **made, **public})
         for path in self._spent:
             path.unlink(missing_ok=True)
-        return [self.directory / name for name, content in made.items() if content]
+        return [self.list, *(self.directory / name for name, content in made.items() if content)]
 
 
 @contextmanager
 def opened(directory: Path) -> Iterator[Fleet]:
     secretfiles.make_directory(directory)
-    with secretfiles.locked(directory), secretfiles.batch(directory) as batch:
-        yield Fleet(directory, batch)
+    with (
+        secretfiles.locked(directory),
+        secretfiles.batch(directory, for_owner=True) as batch,
+        closing(Index(directory)) as listed,
+    ):
+        yield Fleet(directory, batch, listed)
 
 
 def follow_keys(directory: Path) -> None:
     """After a key file has come or gone: bring the files that repeat the keys up to date."""
-    with secretfiles.locked(directory), secretfiles.batch(directory) as batch:
-        own = [keyfiles.read_private(path) for path in key_files(directory)]
-        nodes = enrolment.mended(directory / enrolment.FILE).whole()
-        gateway_files.publish(directory, batch, gateway_files.outdated(directory, own, nodes))
+    with opened(directory) as book:
+        book.tidy()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The files of a fleet's folder that only repeat its keys and its list, and so must follow them."""
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +21,8 @@ def zephyr_images(own: Sequence[keys.Key], nodes: Iterable[Enrolment]) -> Files:
     made: dict[str, bytes | None] = {ZEPHYR_SESSIONS: None, ZEPHYR_SEALED: None}
     if len(own) != 1:
         return made
-    active = [each for each in nodes if not each.revoked]
+    most = max(keystore.GATEWAY_NODES, core.lib.NTRU_PROVISION_NODES_MAX)
+    active = list(itertools.islice((each for each in nodes if not each.revoked), most + 1))
     if len(active) <= keystore.GATEWAY_NODES:
         known = {n.node: (n.secret, n.public_key) for n in active if n.public_key}
         made[ZEPHYR_SESSIONS] = keystore.gateway_image(own[0].blob, known)

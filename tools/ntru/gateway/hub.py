@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """The C link's gateway, with its counters and readings in a store. c/hub.h has the design."""
 
-import hashlib
+import errno
 import struct
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from ntru.fleet.enrolment import Enrolment
+from ntru.fleet.index import Index, Row
 from ntru.gateway import drops, pack
 from ntru.gateway.repeats import Arrival, Try
 from ntru.gateway.schema import StoreError
@@ -20,11 +22,6 @@ _HELLO = struct.Struct("=2I")
 _MAC = struct.Struct("=q")
 
 
-def _digest(node: Enrolment) -> bytes:
-    """Of all that a session rests on."""
-    return hashlib.sha256(bytes([node.revoked]) + node.secret + (node.public_key or b"")).digest()
-
-
 class Hub:
     """Ports feed it. Until `commit()` has returned, nothing that they hold may be sent."""
 
@@ -32,9 +29,14 @@ class Hub:
         self._store = store
         self._stats = core.struct("ntru_link_stats")
         self._unheard = core.ffi.callback("ntru_hub_unheard_fn", self._is_unheard)
-        self.pointer = core.made(core.lib.ntru_hub_new(self._stats, self._unheard), "the gateway")
+        self._fetch = core.ffi.callback("ntru_hub_key_fn", self._fetch_key)
+        made = core.lib.ntru_hub_new(self._stats, self._unheard, self._fetch)
+        self.pointer = core.made(made, "the gateway")
         self._keys: object = None
-        self._digests: dict[int, bytes] = {}
+        self._nodes: Mapping[int, Enrolment] = {}
+        #: By node: the two digests of its `Row`, and what stands for its secret in the store.
+        self._lines: dict[int, int] = {}
+        self._standings: dict[int, int] = {}
         self._origins: dict[int, int] = {}
         self._events = bytearray()
 
@@ -48,29 +50,50 @@ class Hub:
         core.lib.ntru_hub_set_keys(self.pointer, imported, len(keys))
         self._keys = (list(keys), imported)  # the C side points into both
 
-    def set_nodes(self, nodes: Iterable[Enrolment]) -> None:
+    def set_nodes(self, nodes: Index) -> None:
         """A node whose secret, key and standing are unchanged keeps its session."""
-        self.commit()  # What waits belongs to the enrolments as they were.
-        gone = set(self._digests)
+        self.commit()
         with self._store.transaction():
-            for each in nodes:
-                gone.discard(each.node)
-                self._store.set_node(each.node, each.name, each.revoked)
-                if (digest := _digest(each)) != self._digests.get(each.node):
-                    self._enrol(each)
-                    self._digests[each.node] = digest
-            self._store.unlist_others(self._digests.keys() - gone)
+            for _ in self.taking(nodes):
+                pass
+            self._store.unlist_others(self._lines)
+
+    def taking(self, nodes: Index) -> Iterator[None]:
+        """Follow a change of the nodes, in short steps between which the ports may be served."""
+        self._nodes, gone = nodes, set(self._lines)
+        for ids, rows in nodes.differences(self._lines):
+            gone.difference_update(ids)
+            if rows:
+                self._enrol(rows)
+            yield
+        self.commit()
+        with self._store.transaction():
+            self._store.unlist(gone)
         for node in gone:
             core.lib.ntru_hub_remove(self.pointer, node)
-            del self._digests[node], self._origins[node]
+            del self._lines[node], self._standings[node], self._origins[node]
 
-    def _enrol(self, node: Enrolment) -> None:
-        self._origins[node.node], counter = self._store.counter(node.node, node.secret)
-        key = node.public_key or b""
-        result = core.lib.ntru_hub_enrol(
-            self.pointer, node.node, node.secret, counter, key, len(key), node.revoked
-        )
-        core.check(result, f"enrol node {node.node}")
+    def _enrol(self, rows: Sequence[Row]) -> None:
+        self.commit()  # What waits belongs to the enrolments as they were.
+        new = [row for row in rows if row.standing != self._standings.get(row.node)]
+        with self._store.transaction():
+            self._store.set_nodes((row.node, row.name, row.revoked) for row in rows)
+            counters = self._store.counters([(row.node, row.secret) for row in new])
+        for (node, _, standing, _, secret, revoked), (origin, counter) in zip(
+            new, counters, strict=True
+        ):
+            if result := core.lib.ntru_hub_enrol(self.pointer, node, secret, counter, revoked):
+                core.check(result, f"enrol node {node}")
+            self._standings[node], self._origins[node] = standing, origin
+        self._lines.update((row.node, row.line) for row in rows)
+
+    def _fetch_key(self, node: int, room: Any, size: int) -> int:
+        try:
+            key = (self._nodes[node].public_key or b"")[:size]
+        except (OSError, KeyError):
+            return -errno.EIO  # The list is being changed, and the node will try again.
+        core.ffi.memmove(room, key, len(key))
+        return len(key)
 
     def _is_unheard(self, node: int, counter: int, mac: int) -> bool:
         if self.has_news() and _MAC.pack(mac) in self._events:

@@ -84,10 +84,10 @@ class Reading:
 _NODES = f"SELECT {', '.join(Node._fields)} FROM nodes"
 _READINGS = """SELECT r.id, node, name, received, senml, payload
     FROM readings r JOIN nodes ON nodes.id = node"""
-_MATCHES = ":search = '' OR instr(id, :search) OR instr(fold(name), :search)"
+MATCHES = ":search = '' OR instr(nodes.id, :search) OR instr(fold(name), :search)"
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
     """SQLite's own lower() knows only ASCII."""
     return unicodedata.normalize("NFKC", text).casefold()
 
@@ -129,7 +129,7 @@ class Reader:
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
         self._db = self._connect()
-        self._db.create_function("fold", 1, _fold, deterministic=True)
+        self._db.create_function("fold", 1, fold, deterministic=True)
 
     def _connect(self) -> sqlite3.Connection:
         return schema.connect(self.path, writable=False)
@@ -149,9 +149,9 @@ class Reader:
 
     def nodes(self, offset: int = 0, limit: int | None = None, search: str = "") -> list[Node]:
         """By id. `search` is a part of the name, in any case, or of the id."""
-        query = f"{_NODES} WHERE {_MATCHES} ORDER BY id LIMIT :limit OFFSET :offset"
+        query = f"{_NODES} WHERE {MATCHES} ORDER BY id LIMIT :limit OFFSET :offset"
         limit = -1 if limit is None else limit
-        values = {"search": _fold(search), "limit": limit, "offset": offset}
+        values = {"search": fold(search), "limit": limit, "offset": offset}
         return list(map(_node, self._db.execute(query, values)))
 
     def node(self, node: int) -> Node | None:
@@ -159,8 +159,8 @@ class Reader:
         return None if row is None else _node(row)
 
     def node_count(self, search: str = "") -> int:
-        query = f"SELECT count(*) FROM nodes WHERE {_MATCHES}"
-        return int(self._db.execute(query, {"search": _fold(search)}).fetchone()[0])
+        query = f"SELECT count(*) FROM nodes WHERE {MATCHES}"
+        return int(self._db.execute(query, {"search": fold(search)}).fetchone()[0])
 
     def history(self, node: int, limit: int = 200) -> list[Reading]:
         """A node's latest readings, oldest first."""

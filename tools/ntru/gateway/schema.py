@@ -158,7 +158,9 @@ def _prepare(db: sqlite3.Connection, writable: bool) -> None:
     fresh = writable and (application, version, tables) == (0, 0, 0)
     if not fresh and application != APPLICATION_ID:
         raise ValueError("it is not the store of an ntru gateway")
-    if not fresh and version != VERSION and not (writable and version in _MIGRATIONS):
+    if version in _MIGRATIONS and not writable:
+        raise ValueError(f"its schema has version {version}: run the gateway once, to migrate it")
+    if not fresh and version not in (VERSION, *_MIGRATIONS):
         raise ValueError(f"its schema has version {version}, and this program knows {VERSION}")
     if writable:
         db.execute("PRAGMA journal_mode = WAL")

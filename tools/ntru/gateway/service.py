@@ -13,6 +13,7 @@ from typing import Any
 
 from ntru import arguments, console
 from ntru.gateway import address, outputs, web
+from ntru.gateway.health import Health
 from ntru.gateway.outputs import marks
 from ntru.gateway.outputs.base import Output
 from ntru.gateway.retention import Retention
@@ -41,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--web",
         type=address.parse,
         metavar="[HOST:]PORT",
-        help="serve the live page; on loopback unless HOST is given",
+        help="serve the live page, /healthz and /metrics; on loopback unless HOST is given",
     )
     web.add_arguments(parser)
     outputs.add_arguments(parser)
@@ -59,6 +60,7 @@ class Service:
         self.url: str | None = None
         #: The one that asked it to stop.
         self.signal: int | None = None
+        self.health = Health(sinks)
         self._outputs = sinks
         self._keep_days = keep_days
         self._retention = Retention(store, keep_days)
@@ -80,6 +82,7 @@ class Service:
             output.start(self.store)
         if self._keep_days is not None:
             self._name_absent_outputs()
+        self.health.beat()
         facts = {"event": "ready", "gateway": gateway, "store": str(self.store.path), **data}
         page = f"\nthe live page is at {self.url}" if self.url else ""
         self.tell({**facts, "web": self.url}, f"{text}; storing in {self.store.path}{page}")
@@ -122,6 +125,7 @@ class Service:
             # Ctrl-C ends the consumer of a pipe too.
             if output.failure is not None and self.signal is None:
                 raise output.failure
+        self.health.beat()
         now = time.monotonic()
         if now >= self._report_at:
             self._report_at = now + _REPORT_SECONDS
@@ -198,6 +202,7 @@ def started(options: argparse.Namespace, path: Path) -> Iterator[Service]:
         stack.enter_context(_stopped_by_signals(service))
         if options.web is not None:
             host, port = options.web
-            service.url = stack.enter_context(web.serve(path, host, port, options))
+            page = web.serve(path, host, port, options, service.health)
+            service.url = stack.enter_context(page)
         stack.callback(service.close)
         yield service

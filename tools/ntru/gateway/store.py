@@ -10,7 +10,7 @@ import secrets
 import sqlite3
 import threading
 import time
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +24,8 @@ from ntru.gateway.repeats import Arrival, Try
 #: has been put back too. Ids stay below 2**53, which any reader of JSON takes exactly.
 _ID_SPAN = 1 << 36
 _ID_CLOCK_MAX = 1 << 52
+
+_SALT = b"zephyr-ntru store v1"
 
 _INSERT = """INSERT INTO readings (id, node, origin, boot, seq, received, senml, payload, previous)
     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT latest FROM nodes WHERE id = ?2))"""
@@ -105,24 +107,38 @@ class Store(Reader):
         return self._db.execute(statement, values)
 
     def set_node(self, node: int, name: str, revoked: bool = False) -> None:
-        self._db.execute(
+        self.set_nodes([(node, name, revoked)])
+
+    def set_nodes(self, nodes: Iterable[tuple[int, str, bool]]) -> None:
+        """Each one's id, name, and whether it is revoked."""
+        self._db.executemany(
             "INSERT INTO nodes (id, name, revoked) VALUES (?1, ?2, ?3)"
-            " ON CONFLICT (id) DO UPDATE SET name = ?2, revoked = ?3, listed = 1",
-            (node, name, revoked),
+            " ON CONFLICT (id) DO UPDATE SET name = ?2, revoked = ?3, listed = 1"
+            " WHERE (name, revoked, listed) != (?2, ?3, 1)",
+            nodes,
         )
 
-    def unlist_others(self, listed: Container[int]) -> None:
+    def unlist(self, nodes: Iterable[int]) -> None:
         """A node that has left the enrolment list keeps its readings."""
-        known = self._db.execute("SELECT id FROM nodes WHERE listed").fetchall()
-        gone = [row for row in known if row[0] not in listed]
-        self._db.executemany("UPDATE nodes SET listed = 0 WHERE id = ?", gone)
+        self._db.executemany("UPDATE nodes SET listed = 0 WHERE id = ?", zip(nodes))
 
-    def counter(self, node: int, secret: bytes) -> Counter:
-        """It outlives the enrolment, so that enrolling a node again admits no replay."""
-        key = (node, hashlib.sha256(b"zephyr-ntru store v1" + secret).digest()[:16])
-        self._db.execute("INSERT OR IGNORE INTO counters (node, secret_hash) VALUES (?, ?)", key)
-        query = "SELECT id, counter FROM counters WHERE node = ? AND secret_hash = ?"
-        return Counter(*self._db.execute(query, key).fetchone())
+    def unlist_others(self, listed: Container[int]) -> None:
+        known = self._db.execute("SELECT id FROM nodes WHERE listed")
+        self.unlist([node for (node,) in known if node not in listed])
+
+    def counters(self, nodes: Sequence[tuple[int, bytes]]) -> list[Counter]:
+        """For each id and secret, in the order of the ids.
+
+        A counter outlives its enrolment, so that enrolling a node again admits no replay.
+        """
+        keys = [(node, hashlib.sha256(_SALT + secret).digest()[:16]) for node, secret in nodes]
+        if not keys:
+            return []
+        insert = "INSERT OR IGNORE INTO counters (node, secret_hash) VALUES (?, ?)"
+        self._db.executemany(insert, keys)
+        query = "SELECT node, secret_hash, id, counter FROM counters WHERE node BETWEEN ? AND ?"
+        found = {row[:2]: row[2:] for row in self._db.execute(query, (keys[0][0], keys[-1][0]))}
+        return [Counter(*found[key]) for key in keys]
 
     def set_counter(self, origin: int, value: int) -> None:
         self._db.execute("UPDATE counters SET counter = ? WHERE id = ?", (value, origin))

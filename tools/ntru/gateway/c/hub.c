@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "link/common/admit.h"
 #include "link/session/gateway.h"
 #include "service/gateway.h"
 
@@ -28,8 +29,6 @@ struct peer {
 	uint32_t rejects;
 	bool revoked;
 	uint8_t secret[NTRU_LINK_SECRET_SIZE];
-	size_t key_len;
-	uint8_t key[];
 };
 
 struct entry {
@@ -44,6 +43,7 @@ struct ntru_hub {
 	struct ntru_link_gateway link;
 	struct ntru_host_bytes events;
 	ntru_hub_unheard_fn unheard;
+	ntru_hub_key_fn fetch_key;
 
 	struct entry *entries; /* by node */
 	size_t entry_count;
@@ -53,6 +53,8 @@ struct ntru_hub {
 	struct peer *peer;
 	struct ntru_session_arrival sealed;
 	bool forgiven; /* its counter is spent, and does not count */
+	size_t key_len;
+	uint8_t key[2 * NTRU_PUBLIC_KEY_SIZE_MAX]; /* in either format */
 
 	struct ntru_session_slot no_slot; /* for a node that is not enrolled */
 	struct ntru_session_reply replies[REPLIES];
@@ -131,8 +133,8 @@ static int find(void *user, uint32_t node, struct ntru_link_peer *found)
 	*found = (struct ntru_link_peer){
 		.secret = peer->secret,
 		.counter = hub->forgiven ? 0 : peer->counter,
-		.key = peer->key,
-		.key_len = peer->key_len,
+		.key = hub->key,
+		.key_len = hub->key_len,
 		.revoked = peer->revoked,
 	};
 	return 0;
@@ -180,7 +182,8 @@ static void opened(void *user, uint32_t node, const uint8_t *key_id)
 	(void)note(user, NTRU_HUB_OPENED, node, get_be32(key_id));
 }
 
-struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn unheard)
+struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn unheard,
+			      ntru_hub_key_fn fetch_key)
 {
 	struct ntru_hub *hub = calloc(1, sizeof(*hub));
 
@@ -188,6 +191,7 @@ struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn
 		return NULL;
 	}
 	hub->unheard = unheard;
+	hub->fetch_key = fetch_key;
 	hub->ctx = (struct ntru_ctx){.workspace = &hub->workspace, .random = ntru_host_random};
 	hub->link = (struct ntru_link_gateway){
 		.find = find, .store = store, .user = hub, .stats = stats};
@@ -225,7 +229,7 @@ void ntru_hub_set_keys(struct ntru_hub *hub, const struct ntru_private_key *keys
 }
 
 int ntru_hub_enrol(struct ntru_hub *hub, uint32_t node, const uint8_t *secret, uint32_t counter,
-		   const uint8_t *key, size_t key_len, bool revoked)
+		   bool revoked)
 {
 	ntru_hub_remove(hub, node);
 
@@ -236,7 +240,7 @@ int ntru_hub_enrol(struct ntru_hub *hub, uint32_t node, const uint8_t *secret, u
 	}
 	hub->entries = entries;
 
-	struct peer *peer = calloc(1, sizeof(*peer) + key_len);
+	struct peer *peer = calloc(1, sizeof(*peer));
 	const size_t place = place_of(hub, node);
 
 	if (peer == NULL) {
@@ -245,9 +249,7 @@ int ntru_hub_enrol(struct ntru_hub *hub, uint32_t node, const uint8_t *secret, u
 	peer->reply = &hub->replies[hub->enrolments++ % REPLIES];
 	peer->counter = counter;
 	peer->revoked = revoked;
-	peer->key_len = key_len;
 	memcpy(peer->secret, secret, sizeof(peer->secret));
-	memcpy(peer->key, key, key_len);
 	memmove(&entries[place + 1], &entries[place],
 		(hub->entry_count++ - place) * sizeof(*entries));
 	entries[place] = (struct entry){node, peer};
@@ -332,6 +334,24 @@ static int admit_sealed(struct ntru_hub *hub, const uint8_t *message, size_t len
 					 : 0;
 }
 
+/* Only for an authentic hello, so that junk costs no access to the disk. */
+static int fetch_for_hello(struct ntru_hub *hub, uint32_t node, const uint8_t *message, size_t len)
+{
+	if (hub->peer == NULL || hub->peer->revoked || len <= SEALED_OVERHEAD ||
+	    message[HEADER_TYPE] != TYPE_HELLO ||
+	    ntru_link_gate_check(hub->peer->secret, message, len) != 0) {
+		return 0;
+	}
+
+	const int key_len = hub->fetch_key(node, hub->key, sizeof(hub->key));
+
+	if (key_len < 0) {
+		return ntru_link_local_error(&hub->link, key_len);
+	}
+	hub->key_len = (size_t)key_len;
+	return 0;
+}
+
 bool ntru_hub_receive(struct ntru_hub *hub, struct ntru_channel *channel,
 		      const struct ntru_address *from, const uint8_t *message, size_t len)
 {
@@ -340,12 +360,14 @@ bool ntru_hub_receive(struct ntru_hub *hub, struct ntru_channel *channel,
 
 	turn_to(hub, named ? peer_of(hub, node) : NULL);
 
-	int err = ntru_link_is_sealed(message, len) ? admit_sealed(hub, message, len) : 0;
+	int err = ntru_link_is_sealed(message, len) ? admit_sealed(hub, message, len)
+						    : fetch_for_hello(hub, node, message, len);
 
 	if (err == 0) {
 		err = ntru_gateway_core_receive(&hub->service, channel, from, message, len);
 	}
 	hub->forgiven = false;
+	hub->key_len = 0;
 	if (err == -EALREADY && message[HEADER_TYPE] == TYPE_HELLO) {
 		const uint32_t spent[] = {get_be32(message + HEADER_COUNTER),
 					  ntru_gateway_hello_tag(message, len)};

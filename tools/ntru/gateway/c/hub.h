@@ -38,19 +38,26 @@ enum ntru_hub_event {
  */
 typedef bool (*ntru_hub_unheard_fn)(uint32_t node, uint32_t counter, int64_t mac);
 
+/*
+ * Fetches a node's public key, which may be empty, and returns its length or a negative errno.
+ * The keys of a large fleet would take more memory than all else, and only a hello needs one.
+ */
+typedef int (*ntru_hub_key_fn)(uint32_t node, uint8_t *key, size_t size);
+
 struct ntru_hub;
 struct ntru_port;
 
 /* `stats` stays the caller's. Returns NULL if memory has run out, as do the ports. */
-struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn unheard);
+struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn unheard,
+			      ntru_hub_key_fn fetch_key);
 void ntru_hub_free(struct ntru_hub *hub);
 
 /* The newest first. They stay the caller's. */
 void ntru_hub_set_keys(struct ntru_hub *hub, const struct ntru_private_key *keys, size_t count);
 
-/* Copies the secret and the key, which may be empty. Ends any session of that node. */
+/* Copies the secret. Ends any session of that node. */
 int ntru_hub_enrol(struct ntru_hub *hub, uint32_t node, const uint8_t *secret, uint32_t counter,
-		   const uint8_t *key, size_t key_len, bool revoked);
+		   bool revoked);
 void ntru_hub_remove(struct ntru_hub *hub, uint32_t node);
 
 /* Erases expired sessions, and notes each node's rejects. */

@@ -34,11 +34,12 @@ class Output(ABC):
         self.delivered = 0
         #: What ended it for good.
         self.failure: Exception | None = None
+        #: Why it cannot deliver at present, if so.
+        self.trouble = ""
         self._news, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name=label, daemon=True)
         self._saved: Mark | None = None
         self._save_at = 0.0
-        self._trouble = ""
         self._retry = _RETRY_SECONDS
 
     @abstractmethod
@@ -101,9 +102,9 @@ class Output(ABC):
         self._saved, self._save_at = progress, time.monotonic() + _SAVE_SECONDS
 
     def _is_well(self) -> None:
-        if self._trouble:
+        if self.trouble:
             console.note(f"{self.label} works again")
-        self._trouble, self._retry = "", _RETRY_SECONDS
+        self.trouble, self._retry = "", _RETRY_SECONDS
 
     def _try(self) -> None:
         try:
@@ -114,9 +115,9 @@ class Output(ABC):
             if isinstance(error, StoreError):
                 raise
             self._disconnect()
-            if (trouble := str(error)) != self._trouble:
+            if (trouble := str(error)) != self.trouble:
                 console.warn(f"{self.label}: {trouble}; its readings wait in the store")
-            self._trouble = trouble
+            self.trouble = trouble
             self._stopping.wait(self._retry)
             self._retry = min(2 * self._retry, _RETRY_SECONDS_MAX)
 

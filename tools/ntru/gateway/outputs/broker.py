@@ -16,6 +16,7 @@ from ntru.gateway.address import Address
 PASSWORD_VARIABLE = "NTRU_MQTT_PASSWORD"
 TOPIC = "ntru/{node}/reading"
 STATUS_TOPIC = "ntru/gateway/{gateway}/status"
+STATE_TOPIC = "ntru/{node}/state"
 BIRTH_TOPIC = "homeassistant/status"
 
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
@@ -43,10 +44,14 @@ class Settings:
     version_5: bool
     template: str
     status_template: str
+    state_template: str
     discovery: Discovery | None
 
     def status_topic(self, gateway: str) -> str:
         return self.status_template.replace("{gateway}", gateway)
+
+    def state_topic(self, node: int, gateway: str) -> str:
+        return self.state_template.replace("{node}", str(node)).replace("{gateway}", gateway)
 
     def topic(self, node: int, name: str, gateway: str) -> str:
         fields = {"node": str(node), "name": _level(name[:_NAME_MAX]) or str(node)}
@@ -73,6 +78,13 @@ def _template(text: str) -> str:
 def _status_template(text: str) -> str:
     if "{node}" in text or "{name}" in text:
         raise argparse.ArgumentTypeError(f"{text!r} is for no one node")
+    return _template(text)
+
+
+def _state_template(text: str) -> str:
+    """A retained state under a name would outlive a renaming."""
+    if "{node}" not in text or "{name}" in text:
+        raise argparse.ArgumentTypeError(f"{text!r} needs {{node}}, and takes no {{name}}")
     return _template(text)
 
 
@@ -105,6 +117,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=_status_template,
         metavar="TEMPLATE",
         help=f"may hold {{gateway}} (default: {STATUS_TOPIC})",
+    )
+    add(
+        "--mqtt-state-topic",
+        type=_state_template,
+        metavar="TEMPLATE",
+        help=f"for each node's online, late or revoked (default: {STATE_TOPIC})",
     )
     add(
         "--mqtt-password-in-clear",
@@ -213,6 +231,9 @@ def chosen(options: argparse.Namespace) -> Settings | None:
             options.mqtt_password_file and not url.username
         ),
         "certificates need mqtts://": not secure and (options.mqtt_ca or options.mqtt_cert),
+        "--mqtt-topic is that of the nodes' states: move those with --mqtt-state-topic": (
+            template == (options.mqtt_state_topic or STATE_TOPIC)
+        ),
         "--mqtt-key needs --mqtt-cert": options.mqtt_key and not options.mqtt_cert,
     }
     for problem, found in problems.items():
@@ -232,5 +253,6 @@ def chosen(options: argparse.Namespace) -> Settings | None:
         options.mqtt_version != "3.1.1",
         template,
         options.mqtt_status_topic or STATUS_TOPIC,
+        options.mqtt_state_topic or STATE_TOPIC,
         _discovery(options),
     )

@@ -4,6 +4,7 @@
 import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 from ntru import console
@@ -13,6 +14,7 @@ from ntru.gateway.outputs.broker import Settings
 from ntru.gateway.outputs.connection import Message, Refusal
 from ntru.gateway.outputs.homeassistant import HomeAssistant
 from ntru.gateway.outputs.publisher import Publisher
+from ntru.gateway.outputs.states import States
 from ntru.gateway.reader import Reading
 from ntru.gateway.store import Mark, Store
 
@@ -42,6 +44,7 @@ class Mqtt(Output):
         self._is_connected = self._is_working = self._status_due = False
         self._home: HomeAssistant | None = None
         self._withdrawn: set[int] = set()
+        self._cleared: set[int] = set()
         #: For each held node, the first reading that the broker lacks, and the last refusal.
         self._held: dict[int, int] = {}
         self._refusals: dict[int, Refusal] = {}
@@ -63,13 +66,20 @@ class Mqtt(Output):
         self._status = Message(self._settings.status_topic(self._gateway), b"online", retain=True)
         self._held = marks.held(Mark(self.delivered, place))
         self._withdrawn = set(place["withdrawn"] if place else ())
+        self._cleared = set(place.get("cleared", ()) if place else ())
+        self._states = States(self._store.path, self._settings, self._gateway, self._cleared)
         self._is_working = bool(self._held)
         if self._settings.discovery is not None:
             self._home = HomeAssistant(self._store, self._settings.discovery, self._withdrawn)
 
+    def _run(self) -> None:
+        with closing(self._states):
+            super()._run()
+
     def progress(self) -> Mark:
         delivered, held = self.delivered, sorted(self._held.copy().items())
-        return Mark(delivered, {"held": held, "withdrawn": sorted(self._withdrawn.copy())})
+        withdrawn, cleared = sorted(self._withdrawn.copy()), sorted(self._cleared.copy())
+        return Mark(delivered, {"held": held, "withdrawn": withdrawn, "cleared": cleared})
 
     def _secure(self) -> Mark:
         return self.progress()
@@ -196,6 +206,7 @@ class Mqtt(Output):
         anew, restarted = publisher.reconnected, publisher.may_have_restarted
         publisher.reconnected = publisher.may_have_restarted = False
         self._status_due |= anew
+        self._states.repeat |= restarted
         news: list[Message] = []
         if home is not None:
             status = None if self._status.topic in self._unsaid else self._status.topic
@@ -224,6 +235,7 @@ class Mqtt(Output):
         has_said = self._announce()
         if readings:
             self._deliver(readings)
+        has_said |= self._states.tell(self._publisher)
         self._is_well()
         if not (readings or has_said or self._round or self._publisher.reconnected):
             self._is_working = False

@@ -2,9 +2,16 @@
 // The fleet: its totals, its filters, a row for each node, and what was rejected.
 
 import { sparkline } from "./charts.js";
+import { version } from "./firmware.js";
 import { ago, html, measurement, number } from "./text.js";
 
-const STATES = { late: "late", low_battery: "low battery", revoked: "revoked", removed: "removed" };
+const STATES = {
+  late: "late",
+  low_battery: "low battery",
+  out_of_date: "out of date",
+  revoked: "revoked",
+  removed: "removed",
+};
 
 const CAUSES = new Map(Object.entries({
   noise: "Bytes on a serial line that are no frame. Check the baud rate and the wiring.",
@@ -79,6 +86,8 @@ export function row(node, state, now) {
     figure("lost", loss(node), node.lost),
     figure("rejects", number(node.rejects), node.rejects),
     figure("battery life", life(node)),
+    figure("version", version(node), node.states.includes("out_of_date")),
+    figure("commands", number(node.waiting)),
   );
 }
 
@@ -98,12 +107,13 @@ export function filters({ totals, attention }, shown) {
 
 const rejected = (totals) => Object.values(totals.rejects).reduce((sum, each) => sum + each, 0);
 
-export function figures(totals) {
+export function figures({ totals, waiting }) {
   const shown = {
     Nodes: number(totals.nodes),
     Readings: number(totals.readings),
     Lost: loss(totals),
     Rejects: number(rejected(totals)),
+    ...(waiting ? { "Waiting commands": number(waiting) } : {}),
   };
   const item = ([name, text]) => html("div", {}, html("dt", {}, name), html("dd", {}, text));
   return Object.entries(shown).map(item);

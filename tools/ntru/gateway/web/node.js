@@ -2,6 +2,7 @@
 // The chosen node: its charts, its energy and its battery's life.
 
 import { bar, chart } from "./charts.js";
+import { pending, version } from "./firmware.js";
 import { life, remarks, title } from "./fleet.js";
 import { ago, duration, html, joules, measurement, number } from "./text.js";
 
@@ -64,6 +65,7 @@ function projection(node, cell) {
 
 export function details(node, cell, now) {
   const facts = [`id ${node.id}`, `sessions ${node.sessions}`, `duplicates ${node.duplicates}`];
+  if (node.firmware) facts.push(`${version(node)} on ${node.firmware.board}`);
   if (node.dropped) facts.push(`dropped on the node ${node.dropped}`);
   if (node.unread) facts.push(`not wholly readable as SenML ${node.unread}`);
   if (node.key_id) facts.push(`gateway key ${node.key_id}`);
@@ -78,6 +80,7 @@ export function details(node, cell, now) {
       html("span", { class: "quiet" }, facts.join(" · ")),
       html("button", { id: "back" }, "Back to the list"),
     ),
+    ...pending(node, now),
     html("div", { class: "panels" }, ...(charts.length ? charts : [quiet("No measurements yet.")])),
     ...(reports ? [html("div", { class: "panels" }, energy(node), projection(node, cell))] : []),
   ];

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Asks the gateway for its state every two seconds, and draws it. The address holds the view.
 
+import { overview } from "./firmware.js";
 import * as fleet from "./fleet.js";
 import { details } from "./node.js";
 import { html, number, patch } from "./text.js";
@@ -33,8 +34,9 @@ function drawRows(state, now) {
 function draw() {
   const { state, wanted, at } = known;
   const now = state.now + (Date.now() - at) / 1000;
-  patch(byId("totals"), fleet.figures(state.totals));
+  patch(byId("totals"), fleet.figures(state));
   fill("welcome", fleet.welcome(state));
+  fill("firmware", overview(state, now));
   fill("rejects", fleet.rejects(state));
   fill("unchecked", state.unchecked ? [`Nodes still to check: ${number(state.unchecked)}`] : []);
   patch(byId("filters"), fleet.filters(state, view().get("show") ?? ""));

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ntru.gateway import battery
+from ntru.gateway.battery import is_number
 from ntru.gateway.pack import Record
 from ntru.gateway.reader import Reading
-from ntru.gateway.web import battery
-from ntru.gateway.web.battery import is_number
 
 SERIES_MAX = 16
 POINTS_MAX = 2000

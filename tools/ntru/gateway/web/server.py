@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Serves the page's files, and /api/state. It has no login and changes nothing."""
+"""Serves the page, /api/state, /healthz and /metrics. It has no login and changes nothing."""
 
 import argparse
 import ipaddress
@@ -18,7 +18,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from ntru.gateway.reader import Reader
+from ntru.gateway.attention import Survey
+from ntru.gateway.health import Health
 from ntru.gateway.schema import StoreError
 from ntru.gateway.web.views import Query, View
 
@@ -27,7 +28,7 @@ _FILES = {
     "/page.css": ("page.css", "text/css"),
     **{
         f"/{name}.js": (f"{name}.js", "text/javascript")
-        for name in ("page", "fleet", "node", "charts", "text")
+        for name in ("page", "fleet", "node", "firmware", "charts", "text")
     },
 }
 _HEADERS = {
@@ -48,12 +49,25 @@ class _Server(socketserver.ThreadingTCPServer):
     allow_reuse_address = daemon_threads = True
     request_queue_size = 32
 
-    def __init__(self, host: str, port: int, store: Path, view: View) -> None:
+    def __init__(self, host: str, port: int, store: Path, view: View, health: Health) -> None:
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        self.store, self.view, self.host = store, view, host.lower()
-        #: One query at a time, so that many browsers cannot starve the gateway.
-        self.turn = threading.Lock()
+        self.view, self.health, self.host = view, health, host.lower()
+        self._store, self._turn = store, threading.Lock()
+        self._survey: Survey | None = None
         super().__init__((host, port), _Handler)
+
+    @contextmanager
+    def survey(self) -> Iterator[Survey]:
+        """For one request at a time, so that many browsers cannot starve the gateway."""
+        with self._turn:
+            self._survey = self._survey or Survey(self._store)
+            yield self._survey
+
+    def server_close(self) -> None:
+        super().server_close()
+        with self._turn:
+            if self._survey is not None:
+                self._survey.close()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # a tab that was closed
@@ -69,7 +83,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, status: HTTPStatus, kind: str, body: bytes) -> None:
         self.send_response(status)
-        sizes = {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body))}
+        kind = kind if "charset" in kind else f"{kind}; charset=utf-8"
+        sizes = {"Content-Type": kind, "Content-Length": str(len(body))}
         for name, value in (sizes | _HEADERS).items():
             self.send_header(name, value)
         self.end_headers()
@@ -80,9 +95,21 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _state(self, given: dict[str, str]) -> None:
         query = Query.parse(given)
-        with self.server.turn, Reader(self.server.store) as reader:
-            state = self.server.view.state(reader, query)
+        with self.server.survey() as survey:
+            state = self.server.view.state(survey, query)
         self._send(HTTPStatus.OK, "application/json", json.dumps(state).encode())
+
+    def _health(self) -> None:
+        report = self.server.health.report()
+        status = HTTPStatus.OK if report["status"] == "ok" else HTTPStatus.SERVICE_UNAVAILABLE
+        self._send(status, "application/json", json.dumps(report).encode())
+
+    def _metrics(self) -> None:
+        from ntru.gateway.web import metrics  # Its library is slow to import.
+
+        with self.server.survey() as survey:
+            kind, body = metrics.render(survey, self.server.health, self.headers.get("Accept", ""))
+        self._send(HTTPStatus.OK, kind, body)
 
     def do_GET(self) -> None:
         try:
@@ -94,6 +121,10 @@ class _Handler(BaseHTTPRequestHandler):
                 self._refuse(HTTPStatus.MISDIRECTED_REQUEST, "ask for this page as localhost")
             elif url.path == "/api/state":
                 self._state(dict(parse_qsl(url.query)))
+            elif url.path == "/healthz":
+                self._health()
+            elif url.path == "/metrics":
+                self._metrics()
             elif url.path in _FILES:
                 name, kind = _FILES[url.path]
                 self._send(
@@ -109,11 +140,15 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def serve(
-    store: Path | str, host: str, port: int, options: argparse.Namespace | None = None
+    store: Path | str,
+    host: str,
+    port: int,
+    options: argparse.Namespace | None = None,
+    health: Health | None = None,
 ) -> Iterator[str]:
     """Serve in a thread, and yield the address. Port 0 takes any that is free."""
     try:
-        server = _Server(host, port, Path(store), View(options))
+        server = _Server(host, port, Path(store), View(options), health or Health([]))
     except OSError as error:
         raise OSError(
             error.errno, f"cannot serve the page on {host}:{port}: {error.strerror}"
