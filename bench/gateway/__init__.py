@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Measures `ntru gateway` against simulated fleets, and fails if it misses a target.
 
-It takes a minute or two, and needs an idle machine. Its stores are under build/, so that they are
-on a real disk.
+It takes two or three minutes, and needs an idle machine. Its stores are under build/, so that they
+are on a real disk.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench.gateway import measure, report
+from bench.gateway import large, measure, release, report
 from bench.publish import with_tables, write
 from ntru import keys
 from scripts.env import ROOT
@@ -30,7 +30,9 @@ def _measure(set_name: str) -> report.Figures:
         many, flood = measure.one_gateway(Path(name, "many"), report.NODES, set_name, flood=True)
         assert flood is not None
         broker = measure.two_gateways(Path(name, "two"), set_name)
-    return report.Figures(set_name, few, many, flood, broker)
+        enrolled = large.run(Path(name, "large"), set_name)
+        beside = release.beside(Path(name, "beside"), set_name)
+    return report.Figures(set_name, few, many, flood, broker, enrolled, beside)
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -2,7 +2,6 @@
 """Runs real gateway processes against simulated fleets. Readings are counted in the store."""
 
 import json
-import re
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -59,22 +58,21 @@ class Broker(NamedTuple):
 
 class _Rig:
     def __init__(self, gateway: processes.Command, nodes: fleet.Fleet, store: Reader) -> None:
-        self.fleet, self.store = nodes, store
+        self.gateway, self.fleet, self.store = gateway, nodes, store
         self._process = psutil.Process(gateway.child.pid)
 
     def spend(self, done: Callable[[], bool], limit: float) -> tuple[float, float, int]:
         """Run until `done`; returns the seconds, the gateway's CPU seconds, and readings stored."""
-        began, cpu, stored = time.monotonic(), self._cpu(), self.store.newest()
+        began, cpu, stored = time.monotonic(), self._cpu(), self.stored()
         while time.monotonic() - began < limit and not done():
             self.fleet.run(0.05)
-        return time.monotonic() - began, self._cpu() - cpu, self.store.newest() - stored
+        return time.monotonic() - began, self._cpu() - cpu, self.stored() - stored
 
     def _cpu(self) -> float:
         return float(sum(self._process.cpu_times()[:2]))
 
-    def memory_mb(self) -> float:
-        status = Path(f"/proc/{self._process.pid}/status").read_text()
-        return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024 / 1e6
+    def stored(self) -> int:
+        return int(self.store.totals()["readings"])
 
     def settle(self) -> None:
         """Take no more readings, and deliver those that wait."""
@@ -88,7 +86,7 @@ class _Rig:
 
 def _load(rig: _Rig) -> Load:
     size = rig.fleet.size
-    seconds, cpu, joined = rig.spend(lambda: rig.store.newest() >= size, _JOIN_SECONDS)
+    seconds, cpu, joined = rig.spend(lambda: rig.stored() >= size, _JOIN_SECONDS)
     if joined < size:  # The rest would be counted as the cost of readings.
         raise SystemExit(f"error: only {joined:,} of {size:,} nodes joined in {_JOIN_SECONDS} s")
     handshakes = (joined / seconds, 1e6 * cpu / max(joined, 1))
@@ -99,7 +97,9 @@ def _load(rig: _Rig) -> Load:
     rig.fleet.set_interval(0)
     seconds, _, stored = rig.spend(lambda: False, _FLAT_OUT_SECONDS)
     rig.settle()
-    return Load(size, *handshakes, stored / seconds, 1e6 * cpu / max(paced, 1), rig.memory_mb())
+    return Load(
+        size, *handshakes, stored / seconds, 1e6 * cpu / max(paced, 1), rig.gateway.memory_mb()
+    )
 
 
 def _flood(rig: _Rig, port: int) -> Flood:
@@ -139,7 +139,7 @@ def one_gateway(folder: Path, size: int, set_name: str, flood: bool) -> tuple[Lo
             return load, None
         say("  under a flood of junk")
         flooded = _flood(rig, gateway.udp.port)
-        return load._replace(memory_mb=rig.memory_mb()), flooded
+        return load._replace(memory_mb=rig.gateway.memory_mb()), flooded
 
 
 def two_gateways(

@@ -8,12 +8,17 @@ import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
+from bench.gateway import release
+from bench.gateway.large import Large
 from bench.gateway.measure import PACE, Broker, Flood, Load
 
 NODES, FEW_NODES = 10_000, 1_000
 READINGS_A_SECOND, HANDSHAKES_A_SECOND, MEMORY_MB = 5_000, 500, 200
 #: What counts as flat: ten times the nodes may cost this much more for each message.
 FLAT = 1.25
+START_SECONDS, ENROL_SECONDS = 3, 1
+#: What counts as no stall: less than the time after which a node repeats a fragment.
+PAUSE_MS = 250
 
 
 class Figures(NamedTuple):
@@ -22,6 +27,8 @@ class Figures(NamedTuple):
     many: Load
     flood: Flood
     broker: Broker
+    large: Large
+    beside: release.Beside
 
 
 class Verdict(NamedTuple):
@@ -32,7 +39,7 @@ class Verdict(NamedTuple):
 
 
 def verdicts(figures: Figures) -> list[Verdict]:
-    _, few, many, flood, broker = figures
+    _, few, many, flood, broker, large, beside = figures
 
     def least(what: str, measured: float, target: int) -> Verdict:
         return Verdict(what, f"{measured:,.0f}", f"at least {target:,}", measured >= target)
@@ -41,15 +48,26 @@ def verdicts(figures: Figures) -> list[Verdict]:
         title = f"CPU time of a {what}, {many.nodes:,} nodes against {few.nodes:,}"
         return Verdict(title, f"{ratio:.2f}", f"at most {FLAT}", ratio <= FLAT)
 
-    memory = many.memory_mb
+    def under(what: str, measured: float, target: int, digits: int = 0) -> Verdict:
+        return Verdict(what, f"{measured:.{digits}f}", f"under {target}", measured < target)
+
+    enrolled, gain = f"{large.nodes:,} enrolled", beside.a_second / beside.release_a_second
     return [
         least("Stored readings a second", many.readings_a_second, READINGS_A_SECOND),
         least("Handshakes a second", many.handshakes_a_second, HANDSHAKES_A_SECOND),
-        Verdict("Peak memory, MB", f"{memory:.0f}", f"under {MEMORY_MB}", memory < MEMORY_MB),
+        under("Peak memory, MB", many.memory_mb, MEMORY_MB),
         flat("reading", many.reading_us / few.reading_us),
         flat("handshake", many.handshake_us / few.handshake_us),
         least("Nodes heard under the flood", flood.nodes_heard, NODES),
         least("Readings from two gateways at one subscriber", broker.arrived, broker.expected),
+        Verdict(
+            f"Readings a second, against {release.COMMIT}", f"{gain:.2f}", "at least 1", gain >= 1
+        ),
+        under(f"{enrolled}: start, s", large.start_s, START_SECONDS, 2),
+        under(f"{enrolled}: first start, s", large.first_start_s, START_SECONDS, 2),
+        under(f"{enrolled}: peak memory, MB", large.memory_mb, MEMORY_MB),
+        under(f"{enrolled}: enrolling one more, s", large.enrol_s, ENROL_SECONDS, 2),
+        under(f"{enrolled}: longest pause in the readings meanwhile, ms", large.pause_ms, PAUSE_MS),
     ]
 
 
@@ -62,9 +80,12 @@ def _machine() -> str:
 
 
 def markdown(figures: Figures) -> str:
-    set_name, few, many, flood, broker = figures
+    set_name, few, many, flood, broker, large, beside = figures
     lines = [f"{_machine()}; {set_name}.", ""]
-    lines += [f"| With {many.nodes:,} nodes | Measured | Target | Met |", "|---|--:|---|---|"]
+    lines += [
+        f"| With {many.nodes:,} nodes, unless stated | Measured | Target | Met |",
+        "|---|--:|---|---|",
+    ]
     lines += [
         f"| {what} | {measured} | {target} | {'yes' if met else '**no**'} |"
         for what, measured, target, met in verdicts(figures)
@@ -86,5 +107,11 @@ def markdown(figures: Figures) -> str:
         f" packets a second, and opened {flood.handshakes:,} sessions.",
         f"- The two gateways brought {broker.a_second:,.0f} readings a second to the subscriber,"
         " handshakes included.",
+        f"- With {release.NODES} nodes of release {release.COMMIT}, its gateway stored"
+        f" {beside.release_a_second:,.0f} readings a second at {beside.release_us:.0f} µs of CPU"
+        f" each, and this one {beside.a_second:,.0f} at {beside.reading_us:.0f} µs.",
+        f"- With {large.nodes:,} enrolled, a start took {large.start_cpu_s:.1f} s of CPU, and the"
+        f" first {large.first_start_cpu_s:.1f} s. The longest pause before enrolling was"
+        f" {large.usual_pause_ms:.0f} ms.",
     ]
     return "\n".join(lines)

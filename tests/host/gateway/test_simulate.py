@@ -8,7 +8,7 @@ import socket
 import pytest
 
 from bench import gateway as bench
-from bench.gateway import measure, report
+from bench.gateway import large, measure, release, report
 from ntru import cli
 from ntru.simulate import fleet, fleet_files
 from tests.host.gateway import support
@@ -83,10 +83,18 @@ def test_numbers_out_of_range_are_refused(tmp_path, options):
 def test_the_benchmark_fails_each_target_and_rewrites_its_page(tmp_path):
     few, many = (measure.Load(nodes, 500, 400, 5000, 50, 199) for nodes in (1000, 10_000))
     flood, broker = measure.Flood(1, 10_000, 1, 1), measure.Broker(2, 9, 9, 1)
-    good = report.Figures("ees743ep1", few, many, flood, broker)
+    enrolled, beside = (
+        large.Large(100_000, 2.9, 2, 2.9, 2, 199, 0.9, 249, 1),
+        release.Beside(9, 9, 1, 1),
+    )
+    good = report.Figures("ees743ep1", few, many, flood, broker, enrolled, beside)
     slow = measure.Load(10_000, 499, 501, 4999, 63, 200)
     bad = good._replace(
-        many=slow, flood=flood._replace(nodes_heard=9999), broker=broker._replace(arrived=8)
+        many=slow,
+        flood=flood._replace(nodes_heard=9999),
+        broker=broker._replace(arrived=8),
+        large=large.Large(100_000, 3, 2, 3, 2, 200, 1, 250, 1),
+        beside=beside._replace(a_second=8),
     )
     assert {it.met for it in report.verdicts(good)} == {True}
     assert {it.met for it in report.verdicts(bad)} == {False}
