@@ -43,6 +43,7 @@ struct ntru_transfer {
 	uint16_t count;
 	uint16_t missing;
 	uint32_t since;
+	uint32_t round_trip; /* as last measured */
 };
 /** @endcond */
 
@@ -69,9 +70,12 @@ struct ntru_dispatch {
 	struct ntru_transfer transfer;
 	const uint8_t *message;
 	struct ntru_address to;
+	uint32_t round_began;
+	uint32_t wait;
 	uint8_t round;
 	uint8_t tries;
-	/** @endcond */
+	uint8_t offers; /* of this round */
+			/** @endcond */
 };
 
 /** What a channel has seen. The counts wrap. */
@@ -103,15 +107,22 @@ struct ntru_channel {
 	struct ntru_dispatch *dispatches;
 	size_t dispatch_count;
 
-	/** How long a sender waits for an answer before it asks again. 0 means 250. */
+	/**
+	 * How long a sender waits for an answer before it asks again, unless the measured round
+	 * trip needs more. 0 means 250 at first, and up to 8,000 while there is no answer.
+	 */
 	uint16_t retry_ms;
 	/**
 	 * How often it asks without progress before it gives up. 0 means 16. A reassembly ends
-	 * after ntru_channel::retry_ms times this without a new fragment.
+	 * after the first wait times this, and four round trips, without a new fragment.
 	 */
 	uint8_t tries;
 
 	struct ntru_channel_stats stats; /**< Start it at zero. */
+	/** @cond INTERNAL */
+	uint32_t busy_until;
+	bool was_busy;
+	/** @endcond */
 };
 
 /**

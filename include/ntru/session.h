@@ -35,6 +35,10 @@ extern "C" {
 #define NTRU_SESSION_HEADER_SIZE 12
 /** The longest acknowledgement or notice. */
 #define NTRU_SESSION_SHORT_SIZE 44
+/** The longest payload of a node's request. */
+#define NTRU_SESSION_REQUEST_MAX 128
+/** What a node stores, to resume after a reset. */
+#define NTRU_SESSION_TICKET_SIZE 38
 
 /** The node's handshake message. */
 #define NTRU_SESSION_HELLO_SIZE(set) (48 + NTRU_CIPHERTEXT_SIZE(set) + NTRU_PUBLIC_KEY_SIZE(set))
@@ -77,11 +81,21 @@ struct ntru_session {
 	uint32_t sent;
 	uint16_t id;
 	bool open;
+	bool extended; /* at both ends */
+};
+
+struct ntru_session_ticket {
+	uint8_t secret[32];
+	int64_t keyed; /* the last exchange of NTRU keys */
+	uint8_t key_id[4];
+	bool valid;
 };
 
 struct ntru_session_backoff {
 	int64_t due;
+	uint32_t wait;
 	uint8_t tries;
+	bool leaving; /* the wait starts once the line is idle */
 };
 
 /** @endcond */
@@ -89,7 +103,7 @@ struct ntru_session_backoff {
 /** @name The node */
 /** @{ */
 
-/** What a node can tell its application. All but the first two are notices from the gateway. */
+/** What a node can tell its application. From the third to the seventh, they are notices. */
 enum ntru_session_event {
 	NTRU_SESSION_OPENED,       /**< A handshake finished. */
 	NTRU_SESSION_EXPIRED,      /**< The session passed twice its limit, and was erased. */
@@ -98,6 +112,8 @@ enum ntru_session_event {
 	NTRU_SESSION_KEY_UNKNOWN,  /**< The gateway no longer has the key that the node knows. */
 	NTRU_SESSION_REVOKED,      /**< The node is revoked. It tries at the longest interval. */
 	NTRU_SESSION_KEY_MISMATCH, /**< The gateway has another public key for this node. */
+	NTRU_SESSION_RESUMED,      /**< A session opened from the ticket, with no NTRU work. */
+	NTRU_SESSION_RENEWED,      /**< One opened from the ticket and a fresh NTRU key. */
 };
 
 /** @return A lower-case word for @p event, such as "revoked", or NULL past the last. */
@@ -148,27 +164,79 @@ struct ntru_session_node {
 	void (*event)(void *user, enum ntru_session_event event);
 	void *user;
 
-	uint32_t retry_ms;      /**< The first wait for an answer. It doubles with each try. */
+	/**
+	 * The wait for an answer until the round trip is measured, and then the shortest. It
+	 * doubles with each try. With 0 those are 2 s and 1 s.
+	 */
+	uint32_t retry_ms;
 	uint32_t retry_max_ms;  /**< Where the doubling ends. Up to a quarter is added as jitter. */
 	uint32_t rekey_records; /**< Start a new handshake after this many records, */
 	uint32_t rekey_ms;      /**< or at this age. At twice either, the old session ends. */
 
+	/**
+	 * Offer the gateway an extended session, which has tickets and requests. The callbacks
+	 * below may be NULL, and a gateway that does not take the offer sees an ordinary node.
+	 */
+	bool extended;
+	/** Read the stored ticket, of #NTRU_SESSION_TICKET_SIZE bytes. @return 0 if there is one.
+	 */
+	int (*load_ticket)(void *user, uint8_t *ticket);
+	/**
+	 * Store the ticket so that it survives a power cut, or with NULL, delete it. Return 0 only
+	 * once every earlier one is destroyed: with a recording, those open earlier traffic.
+	 */
+	int (*store_ticket)(void *user, const uint8_t *ticket);
+	/**
+	 * Write what the node wants of the gateway. It is called anew for each try, until it is
+	 * answered. The record lasts for the call of @ref send.
+	 * @return Its length, or -ENODATA for nothing.
+	 */
+	int (*request)(void *user, uint8_t *payload, size_t size);
+	/** Take an answer, which no later one has overtaken. @return 0 if it settles the request.
+	 */
+	int (*answer)(void *user, const uint8_t *payload, size_t len);
+	/** The gateway has something that the node should request. */
+	void (*mail)(void *user);
+
 	/** @cond INTERNAL */
+	/* For the node service. As `next`, or -ENOTSUP for a reading that `next` must give. */
+	int (*next_batch)(void *user, uint8_t *payload, size_t size, uint32_t *id);
+	/* What the gateway's `memo` wrote. Called before NTRU_SESSION_RESUMED. */
+	void (*memo)(void *user, const uint8_t *memo, size_t len);
+	/* As ntru_channel_idle_ms(), and as in struct ntru_transport. */
+	int32_t (*idle_ms)(void *user);
+	uint32_t hold_ms;
+	bool is_resting; /* a resumption can wait */
+
 	struct {
 		struct ntru_session session;
 		struct ntru_session_backoff hello_backoff;
 		struct ntru_session_backoff reading_backoff;
+		struct ntru_session_backoff request_backoff;
+		struct ntru_session_backoff confirm_backoff;
 		uint32_t reading_id;
 		uint32_t reading_first; /* the counters of its first and last try */
 		uint32_t reading_last;
 		uint32_t downlink_next; /* a command or key below this counter is overtaken */
-		uint32_t hello_made;    /* the low bits of the time */
+		uint32_t hello_made;    /* this and the next three are the low bits of times */
+		uint32_t first_sent;
+		uint32_t last_sent;
+		uint32_t receipt_sent;
+		uint16_t round_trip; /* smoothed, in ms; 0 if unknown */
+		uint16_t variation;
+		bool measured; /* the round trip is no guess */
+		bool receipted;
 		uint8_t hello_sends;
 		uint8_t last_tag[16];
 		bool in_flight;
 		bool greeting; /* `hello` awaits its answer */
 		bool renew;    /* a handshake is wanted before the session's limits */
 		bool confirm;  /* the session has sent no record yet */
+		bool heard;    /* and the gateway has sent one */
+		bool ticket_loaded;
+		bool ticket_stored;
+		bool has_ticket;
+		uint8_t ticket[32];
 		uint8_t hash[32];
 		uint8_t chaining_key[32];
 		uint8_t ephemeral_form;
@@ -205,7 +273,13 @@ NTRU_MUST_CHECK int ntru_session_node_receive(struct ntru_session_node *node, ui
 /** @return Whether the node has a session. */
 bool ntru_session_node_is_open(const struct ntru_session_node *node);
 
-/** Erase the session and any handshake, as a reset does. The next poll starts afresh. */
+/** @return Whether it is extended. After a full handshake, the gateway's first record tells. */
+bool ntru_session_node_is_extended(const struct ntru_session_node *node);
+
+/** @return For how many milliseconds from now an answer is due. At 0 the receiver may be off. */
+uint32_t ntru_session_node_listen_ms(const struct ntru_session_node *node);
+
+/** Erase the session and any handshake, as a reset does. A stored ticket stays. */
 void ntru_session_node_reset(struct ntru_session_node *node);
 
 /** @} */
@@ -223,6 +297,9 @@ struct ntru_session_arrival {
 	uint32_t record;  /**< Rises with each try of any reading in the session. */
 	/** Between its last reading and this session, the node came with a spent counter. */
 	bool anew;
+	/** It came in a batch. In a new session, any of the node's last 32 readings may come again.
+	 */
+	bool batch;
 };
 
 /** The sessions of one node: the live one, and the one that its last hello began. Private. */
@@ -230,11 +307,15 @@ struct ntru_session_slot {
 	/** @cond INTERNAL */
 	struct ntru_session live;
 	struct ntru_session pending;
+	struct ntru_session_ticket ticket;
+	struct ntru_session_ticket pending_ticket;
 	int64_t heard;
 	uint32_t node;
 	struct ntru_session_arrival arrival; /* of the live session */
 	uint32_t pending_counter;
-	uint32_t pending_nonce;
+	uint8_t pending_nonce[8];
+	bool pending_resumes;
+	uint32_t batch_next;    /* a batch below this counter is overtaken */
 	uint32_t pending_hello; /* the end of its gate MAC */
 	uint32_t live_hello;
 	bool came_spent;     /* since its last reading */
@@ -317,6 +398,23 @@ struct ntru_session_gateway {
 
 	/** Set by the gateway before each call of @ref deliver. */
 	struct ntru_session_arrival arrival;
+
+	/** Take a node's offer of an extended session. The callbacks below may be NULL. */
+	bool extended;
+	/** Set before each call of @ref command: whether the node's session is extended. */
+	bool extended_peer;
+	/** Whether @p node should send a request. Each acknowledgement tells it. */
+	bool (*has_mail)(void *user, uint32_t node);
+	/** Take a request. Call ntru_session_gateway_answer() now or later. It may come again. */
+	void (*request)(void *user, uint32_t node, const uint8_t *payload, size_t len);
+
+	/** @cond INTERNAL */
+	/* For the gateway service. `place` is that of the node's slot. -EBADMSG if malformed. */
+	int (*deliver_batch)(void *user, uint32_t node, size_t place, const uint8_t *payload,
+			     size_t len);
+	/* Writes up to 64 bytes for a node that resumes, and returns how many. */
+	size_t (*memo)(void *user, uint32_t node, size_t place, uint8_t *memo);
+	/** @endcond */
 };
 
 /**
@@ -341,10 +439,20 @@ NTRU_MUST_CHECK int ntru_session_gateway_receive(struct ntru_session_gateway *ga
  */
 NTRU_MUST_CHECK int ntru_session_gateway_push(struct ntru_session_gateway *gateway, uint32_t node);
 
+/**
+ * Send the answer to a request. @p payload may lie in ntru_session_gateway::buffer.
+ *
+ * @retval -ENOENT   The node has no live extended session.
+ * @retval -EMSGSIZE Its record is longer than the buffer.
+ */
+NTRU_MUST_CHECK int ntru_session_gateway_answer(struct ntru_session_gateway *gateway, uint32_t node,
+						const uint8_t *payload, size_t len);
+
 /** @return Whether @p node has a live session. */
 bool ntru_session_gateway_is_open(const struct ntru_session_gateway *gateway, uint32_t node);
 
-/** Erase a node's sessions. You must call it when you revoke a node, or enrol it anew. */
+/** Erase a node's sessions and ticket. You must call it when you revoke a node, or enrol it anew.
+ */
 void ntru_session_gateway_forget(struct ntru_session_gateway *gateway, uint32_t node);
 
 /** Erase the expired sessions of silent nodes. Call it now and then, for forward secrecy. */

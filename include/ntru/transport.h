@@ -31,7 +31,8 @@ struct ntru_address {
 	uint8_t bytes[23];
 };
 
-/** The two functions of a medium, and its packet size. */
+/** The functions of a medium, and its packet size. Start the members that you do not set at zero.
+ */
 struct ntru_transport {
 	/** The longest packet that @ref send takes; at least #NTRU_TRANSPORT_MTU_MIN. */
 	size_t mtu;
@@ -55,6 +56,17 @@ struct ntru_transport {
 	 */
 	int (*receive)(struct ntru_transport *transport, struct ntru_address *from,
 		       uint8_t **packet, uint32_t timeout_ms);
+
+	/**
+	 * For a medium whose @ref send only queues, as under a duty cycle: the milliseconds until
+	 * all that it has taken has left. No timer runs meanwhile. May be NULL.
+	 */
+	uint32_t (*backlog_ms)(struct ntru_transport *transport);
+	/** The shortest wait for an answer, on a medium that is known to be slow. */
+	uint32_t round_trip_ms;
+	/** How long the other end may hold a packet back. What waits for one lives so much longer.
+	 */
+	uint32_t hold_ms;
 };
 
 #ifdef __cplusplus

@@ -173,6 +173,8 @@ static void event(void *user, enum ntru_session_event what)
 		[NTRU_SESSION_KEY_UNKNOWN] = NTRU_NODE_REFUSED,
 		[NTRU_SESSION_REVOKED] = NTRU_NODE_REVOKED,
 		[NTRU_SESSION_KEY_MISMATCH] = NTRU_NODE_REFUSED,
+		[NTRU_SESSION_RESUMED] = NTRU_NODE_ONLINE,
+		[NTRU_SESSION_RENEWED] = NTRU_NODE_ONLINE,
 	};
 	struct ntru_node *node = user;
 
@@ -190,6 +192,8 @@ void ntru_node_core_init(struct ntru_node *node)
 	node->channel->secret = copy_secret;
 	node->channel->user = node;
 	if (!HAS_SESSION(node)) {
+		/* A sealed reading holds its sender up, so the channel's wait must not grow. */
+		node->channel->retry_ms = (uint16_t)or_default(node->channel->retry_ms, 250);
 		enter(node, NTRU_NODE_ONLINE);
 		return;
 	}

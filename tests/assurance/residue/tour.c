@@ -223,7 +223,8 @@ static void start_link(void)
 
 static void start_channels(void)
 {
-	tour.transport = (struct ntru_transport){TOUR_MTU, send_packet, receive_packet};
+	tour.transport = (struct ntru_transport){
+		.mtu = TOUR_MTU, .send = send_packet, .receive = receive_packet};
 	tour.dispatch.borrow = true;
 	tour.reassembly.buffer = tour.pieces;
 	tour.reassembly.size = sizeof(tour.pieces);

@@ -480,6 +480,7 @@ TEST(both_ends_time_out_and_forget_their_keys)
 	uint8_t *message;
 
 	start(20, 1);
+	node->retry_ms = 250; /* which then does not grow */
 	stall();
 	air.loss = 100;
 

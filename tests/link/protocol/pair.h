@@ -37,7 +37,7 @@ struct pair {
 	uint32_t queued; /* reading n is the four bytes of n, from 1 */
 	uint32_t acknowledged;
 	uint32_t obeyed; /* the last command, which is likewise a number */
-	unsigned int events[NTRU_SESSION_KEY_MISMATCH + 1];
+	unsigned int events[NTRU_SESSION_RENEWED + 1];
 	uint32_t wait;
 
 	struct ntru_session_gateway gateway;

@@ -405,7 +405,7 @@ TEST(what_is_missing_is_refused)
 	pair.node.key = &other.key;
 	assert_int_equal(ntru_session_node_poll(&pair.node, &pair.wait), -EINVAL);
 	assert_string_equal(ntru_session_event_name(NTRU_SESSION_KEY_MISMATCH), "key_mismatch");
-	assert_null(ntru_session_event_name(NTRU_SESSION_KEY_MISMATCH + 1));
+	assert_null(ntru_session_event_name(NTRU_SESSION_RENEWED + 1));
 }
 
 int main(void)

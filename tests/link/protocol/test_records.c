@@ -217,7 +217,8 @@ TEST(a_reading_is_repeated_until_it_is_delivered)
 	pair_open();
 	pair.deliver_error = -EIO;
 	pair.queued++;
-	for (uint32_t base = NTRU_SESSION_RETRY_MS; base < 20000; base *= 2) {
+	/* The first reading has measured a round trip of nothing, so the wait is the shortest. */
+	for (uint32_t base = 1000; base < 20000; base *= 2) {
 		pair_settle();
 		assert_in_range(pair.wait, base, base + base / 4);
 		rig_assert_dropped(NTRU_DROP_LOCAL_ERROR);

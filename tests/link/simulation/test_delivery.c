@@ -72,9 +72,9 @@ int ends_output(const struct ntru_reading *reading)
 		assert_true(reading->boot < ends_queue.boot);
 		host.of_unknown_age += !duplicate;
 	} else {
-		/* It falls short by the time on the way. */
+		/* It falls short by the time on the way, and fragments are offered for a minute. */
 		assert_in_range(ends_now() - truth.readings[serial].taken, reading->age_ms,
-				reading->age_ms + INTERVAL_MS);
+				reading->age_ms + 2 * INTERVAL_MS);
 	}
 	truth.gateway_dying = one_in(500);
 	truth.outputs_cut += truth.gateway_dying;

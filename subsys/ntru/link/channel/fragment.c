@@ -17,6 +17,12 @@ int ntru_channel_put(struct ntru_channel *channel, const struct ntru_address *to
 		channel->stats.packets_sent++;
 		channel->stats.bytes_sent += (uint32_t)len;
 	}
+
+	const uint32_t backlog = channel_backlog_ms(channel);
+
+	if (backlog != 0) {
+		channel_note_busy(channel, backlog);
+	}
 	return err;
 }
 
@@ -31,7 +37,7 @@ static int take(struct ntru_channel *channel, const struct ntru_address *from, u
 		return (int)len;
 	}
 	if (type == TYPE_OFFER && len == CONTROL_SIZE) {
-		return ntru_reassembly_take_offer(channel, from, packet);
+		return ntru_reassembly_take_offer(channel, from, packet, message);
 	}
 	if (type == TYPE_REQUEST && len == CONTROL_SIZE) {
 		return ntru_dispatch_take_request(channel, packet);
@@ -42,9 +48,25 @@ static int take(struct ntru_channel *channel, const struct ntru_address *from, u
 	return -EBADMSG;
 }
 
-static uint32_t sooner(uint32_t a, uint32_t b)
+uint32_t ntru_channel_service(struct ntru_channel *channel)
 {
-	return a < b ? a : b;
+	return sooner(ntru_dispatch_service(channel), ntru_reassembly_service(channel));
+}
+
+int32_t ntru_channel_idle_ms(const struct ntru_channel *channel)
+{
+	bool busy = ntru_channel_sending(channel) || channel_backlog_ms(channel) != 0;
+
+	for (size_t i = 0; i < channel->reassembly_count; i++) {
+		busy |= channel->reassemblies[i].transfer.phase == TRANSFER_MOVING;
+	}
+	if (busy) {
+		return -1;
+	}
+	return channel->was_busy
+		       ? (int32_t)sooner(channel->now(channel->user) - channel->busy_until,
+					 INT32_MAX)
+		       : INT32_MAX;
 }
 
 int ntru_channel_receive(struct ntru_channel *channel, struct ntru_address *from, uint8_t **message,
@@ -59,8 +81,7 @@ int ntru_channel_receive(struct ntru_channel *channel, struct ntru_address *from
 	uint32_t left = timeout_ms;
 
 	do {
-		const uint32_t due =
-			sooner(ntru_dispatch_service(channel), ntru_reassembly_service(channel));
+		const uint32_t due = ntru_channel_service(channel);
 		struct ntru_address source = {0};
 		uint8_t *packet = NULL;
 		int len = channel->transport->receive(channel->transport, &source, &packet,

@@ -30,6 +30,7 @@
 #define NAME_LENGTH 8
 #define NAME_PIECE  10
 #define NAME_SIZE   11
+#define DIGEST_SIZE (NAME_LENGTH - NAME_DIGEST)
 
 #define CONTROL_SIZE     20
 #define CONTROL_TAG_SIZE 8
@@ -88,15 +89,60 @@ static inline void bitmap_set(uint8_t *bitmap, size_t index)
 	bitmap[index >> 3] |= (uint8_t)(1U << (index & 7));
 }
 
+/* A longer measurement is of an end that was away. */
+#define ROUND_TRIP_MAX_MS UINT32_C(30000)
+
+static inline uint32_t sooner(uint32_t a, uint32_t b)
+{
+	return a < b ? a : b;
+}
+
+static inline uint32_t longer(uint32_t a, uint32_t b)
+{
+	return a > b ? a : b;
+}
+
+/* A free slot keeps its name. One that has never had any is the longest idle. */
+static inline uint32_t transfer_idle_ms(const struct ntru_transfer *transfer, uint32_t now)
+{
+	return transfer_length(transfer) == 0 ? UINT32_MAX : now - transfer->since;
+}
+
 static inline uint32_t channel_retry_ms(const struct ntru_channel *channel)
 {
-	return channel->retry_ms != 0 ? channel->retry_ms : 250;
+	return longer(channel->retry_ms != 0 ? channel->retry_ms : 250,
+		      channel->transport->round_trip_ms);
+}
+
+static inline uint32_t channel_backlog_ms(const struct ntru_channel *channel)
+{
+	struct ntru_transport *transport = channel->transport;
+
+	return transport->backlog_ms != NULL ? transport->backlog_ms(transport) : 0;
+}
+
+/* Notes that the channel is at work until `ms` from now. */
+static inline void channel_note_busy(struct ntru_channel *channel, uint32_t ms)
+{
+	channel->busy_until = channel->now(channel->user) + ms;
+	channel->was_busy = true;
 }
 
 static inline uint8_t channel_tries(const struct ntru_channel *channel)
 {
 	return channel->tries != 0 ? channel->tries : 16;
 }
+
+/* For how long the other end may be silent before it seems to be gone. */
+static inline uint32_t transfer_patience_ms(const struct ntru_channel *channel,
+					    const struct ntru_transfer *transfer)
+{
+	return channel_retry_ms(channel) * channel_tries(channel) + 4 * transfer->round_trip +
+	       channel->transport->hold_ms;
+}
+
+/* Writes the digest that is part of a message's name. */
+int ntru_transfer_digest(const uint8_t *message, size_t len, uint8_t digest[DIGEST_SIZE]);
 
 /* Sets the count and the key from the name. Returns -EMSGSIZE if no transfer can have that name. */
 int ntru_transfer_begin(const struct ntru_channel *channel, struct ntru_transfer *transfer,
@@ -117,11 +163,16 @@ int ntru_channel_put(struct ntru_channel *channel, const struct ntru_address *to
 uint32_t ntru_dispatch_service(struct ntru_channel *channel);
 uint32_t ntru_reassembly_service(struct ntru_channel *channel);
 
-/* These take a packet, and return 0, or -EBADMSG if they refuse it. */
+/* Calls both. */
+uint32_t ntru_channel_service(struct ntru_channel *channel);
+
+/* Since when no message has been moving or held back; or -1 if one is. */
+int32_t ntru_channel_idle_ms(const struct ntru_channel *channel);
+
+/* These take a packet. They return the length of `message` if it completes one, 0 or -EBADMSG. */
 int ntru_dispatch_take_request(struct ntru_channel *channel, const uint8_t *packet);
 int ntru_reassembly_take_offer(struct ntru_channel *channel, const struct ntru_address *from,
-			       const uint8_t *packet);
-/* This one returns the length of `message` if the fragment completes one. */
+			       const uint8_t *packet, uint8_t **message);
 int ntru_reassembly_take_fragment(struct ntru_channel *channel, const struct ntru_address *from,
 				  const uint8_t *packet, size_t len, uint8_t **message);
 

@@ -2,7 +2,8 @@
 
 /*
  * Only an authentic offer opens a reassembly, and only an authentic fragment changes one. Once it
- * holds a fragment, nothing ends it but its last fragment or its timeout.
+ * holds a fragment, nothing ends it but its last fragment or its timeout. A slot that has timed out
+ * keeps what it has until another message needs it, so no fragment need cross a slow link twice.
  */
 
 #include "link/channel/fragment.h"
@@ -43,6 +44,7 @@ enum claim {
 	CLAIM_FINISHED,  /* costs another node a resend, if it missed its confirmation */
 	CLAIM_FREE,
 	CLAIM_OWN_FINISHED,
+	CLAIM_KEPT,
 	CLAIM_SAME,
 };
 
@@ -71,12 +73,49 @@ static enum claim claim(const struct ntru_reassembly *slot, const struct ntru_tr
 	if (!may_grow || held->phase == TRANSFER_MOVING) {
 		return CLAIM_NONE;
 	}
-	return held->phase == TRANSFER_FREE ? CLAIM_FREE : CLAIM_FINISHED;
+	if (held->phase == TRANSFER_DONE) {
+		return CLAIM_FINISHED;
+	}
+	return memcmp(held->name, offered->name, NAME_SIZE) == 0 ? CLAIM_KEPT : CLAIM_FREE;
 }
 
-static void admit(struct ntru_channel *channel, const struct ntru_transfer *offered,
-		  const struct ntru_address *from, uint8_t round)
+/* Until the first fragment, the time since the first offer is about the sender's round trip. */
+static void note_packet(const struct ntru_channel *channel, struct ntru_transfer *transfer)
 {
+	const uint32_t now = channel->now(channel->user);
+
+	if (transfer->missing == transfer->count) {
+		transfer->round_trip = sooner(
+			transfer->round_trip + sooner(now - transfer->since, ROUND_TRIP_MAX_MS),
+			ROUND_TRIP_MAX_MS);
+	}
+	transfer->since = now;
+}
+
+/* The caller may have changed a message that it was given. */
+static bool is_intact(const struct ntru_reassembly *slot)
+{
+	uint8_t digest[DIGEST_SIZE];
+
+	return ntru_transfer_digest(slot->buffer, transfer_length(&slot->transfer), digest) == 0 &&
+	       memcmp(digest, slot->transfer.name + NAME_DIGEST, DIGEST_SIZE) == 0;
+}
+
+static void revive(const struct ntru_channel *channel, struct ntru_transfer *transfer,
+		   const struct ntru_transfer *offered)
+{
+	const uint32_t now = channel->now(channel->user);
+
+	memcpy(transfer->key, offered->key, sizeof(transfer->key));
+	transfer->phase = transfer->missing == 0 ? TRANSFER_DONE : TRANSFER_MOVING;
+	transfer->round_trip = sooner(now - transfer->since, ROUND_TRIP_MAX_MS);
+	transfer->since = now;
+}
+
+static int admit(struct ntru_channel *channel, const struct ntru_transfer *offered,
+		 const struct ntru_address *from, uint8_t round, uint8_t **message)
+{
+	const uint32_t now = channel->now(channel->user);
 	struct ntru_reassembly *slot = NULL;
 	enum claim best = CLAIM_NONE;
 	size_t own = 0;
@@ -88,40 +127,57 @@ static void admit(struct ntru_channel *channel, const struct ntru_transfer *offe
 		const enum claim found =
 			claim(&channel->reassemblies[i], offered, own < SLOTS_PER_NODE);
 
-		if (found > best) {
+		if (found > best || (found == CLAIM_FREE && best == CLAIM_FREE &&
+				     transfer_idle_ms(&channel->reassemblies[i].transfer, now) >
+					     transfer_idle_ms(&slot->transfer, now))) {
 			best = found;
 			slot = &channel->reassemblies[i];
 		}
 	}
 	if (slot == NULL) {
 		channel->stats.no_room++;
-		return;
+		return 0;
 	}
+
+	struct ntru_transfer *transfer = &slot->transfer;
+
+	if (best == CLAIM_KEPT) {
+		revive(channel, transfer, offered);
+	}
+
 	/* Round 0 of a finished message means that its sender wants it delivered once more. */
-	if (best != CLAIM_SAME || (slot->transfer.phase == TRANSFER_DONE && round == 0)) {
-		slot->transfer = *offered;
-		slot->transfer.phase = TRANSFER_MOVING;
-		slot->transfer.missing = offered->count;
-		slot->transfer.since = channel->now(channel->user);
+	const bool again = best >= CLAIM_KEPT && transfer->phase == TRANSFER_DONE && round == 0;
+
+	if (best < CLAIM_KEPT || (again && !is_intact(slot))) {
+		*transfer = *offered;
+		transfer->phase = TRANSFER_MOVING;
+		transfer->missing = offered->count;
+		transfer->since = now;
 		memset(slot->have, 0, sizeof(slot->have));
+	} else if (transfer->missing == transfer->count) {
+		note_packet(channel, transfer);
 	}
 	request(channel, slot, from, round);
+	if (!again || transfer->phase != TRANSFER_DONE) {
+		return 0;
+	}
+	*message = slot->buffer;
+	return (int)transfer_length(transfer);
 }
 
 int ntru_reassembly_take_offer(struct ntru_channel *channel, const struct ntru_address *from,
-			       const uint8_t *packet)
+			       const uint8_t *packet, uint8_t **message)
 {
 	struct ntru_transfer offered = {0};
-	int err = -EBADMSG;
+	int result = -EBADMSG;
 
 	memcpy(offered.name, packet + 1, NAME_SIZE);
 	if (ntru_transfer_begin(channel, &offered, !channel->gateway) == 0 &&
 	    ntru_transfer_verify(&offered, packet, CONTROL_SIZE)) {
-		admit(channel, &offered, from, packet[0] & ROUND_MASK);
-		err = 0;
+		result = admit(channel, &offered, from, packet[0] & ROUND_MASK, message);
 	}
 	ntru_wipe(&offered, sizeof(offered));
-	return err;
+	return result;
 }
 
 int ntru_reassembly_take_fragment(struct ntru_channel *channel, const struct ntru_address *from,
@@ -146,7 +202,8 @@ int ntru_reassembly_take_fragment(struct ntru_channel *channel, const struct ntr
 		memcpy(slot->buffer + piece_offset(transfer, index), packet + FRAGMENT_HEAD_SIZE,
 		       len - NTRU_FRAGMENT_OVERHEAD);
 		bitmap_set(slot->have, index);
-		transfer->since = channel->now(channel->user);
+		note_packet(channel, transfer);
+		channel_note_busy(channel, 0);
 		if (--transfer->missing > 0) {
 			return 0;
 		}
@@ -161,7 +218,6 @@ int ntru_reassembly_take_fragment(struct ntru_channel *channel, const struct ntr
 
 uint32_t ntru_reassembly_service(struct ntru_channel *channel)
 {
-	const uint32_t patience = channel_retry_ms(channel) * channel_tries(channel);
 	const uint32_t now = channel->now(channel->user);
 	uint32_t wait = NTRU_FOREVER;
 
@@ -172,9 +228,13 @@ uint32_t ntru_reassembly_service(struct ntru_channel *channel)
 		if (transfer->phase == TRANSFER_FREE) {
 			continue;
 		}
+
+		const uint32_t patience = transfer_patience_ms(channel, transfer);
+
 		if (waited >= patience) {
 			channel->stats.expired += transfer->phase == TRANSFER_MOVING ? 1 : 0;
-			ntru_wipe(transfer, sizeof(*transfer));
+			ntru_wipe(transfer->key, sizeof(transfer->key));
+			transfer->phase = TRANSFER_FREE;
 		} else if (patience - waited < wait) {
 			wait = patience - waited;
 		}

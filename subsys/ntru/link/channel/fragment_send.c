@@ -15,7 +15,9 @@
 
 #include "base/compiler.h"
 #include "link/common/message.h"
-#include "symmetric/hash.h"
+
+/* With the default timers, the wait doubles after every second offer of a round, so many times. */
+#define DOUBLINGS 5
 
 static int offer(struct ntru_channel *channel, struct ntru_dispatch *slot)
 {
@@ -26,10 +28,41 @@ static int offer(struct ntru_channel *channel, struct ntru_dispatch *slot)
 	const int err =
 		ntru_transfer_send(channel, &slot->transfer, &slot->to, packet, sizeof(packet));
 
+	const uint32_t backlog = channel_backlog_ms(channel);
+	const uint32_t doublings =
+		channel->retry_ms == 0 ? sooner(slot->offers / 2U, DOUBLINGS) : 0;
+	const uint32_t measured = slot->transfer.round_trip;
+
 	slot->transfer.phase = TRANSFER_MOVING;
 	slot->transfer.since = channel->now(channel->user);
+	slot->wait =
+		backlog + longer(channel_retry_ms(channel) << doublings, measured + measured / 2);
+	if (slot->offers++ == 0) {
+		slot->round_began = slot->transfer.since + backlog;
+	}
 	slot->tries++;
 	return err;
+}
+
+/*
+ * An answer that closely follows the last offer is taken to be for that one. Any other may be for
+ * the first of the round, and after a repeat may only double what is known, as in Karn's algorithm.
+ */
+static void measure(const struct ntru_channel *channel, struct ntru_dispatch *slot)
+{
+	const uint32_t known = slot->transfer.round_trip;
+	const uint32_t now = channel->now(channel->user);
+	const uint32_t since_last = now - slot->transfer.since;
+	const uint32_t taken =
+		since_last < channel_retry_ms(channel) / 2 ? since_last : now - slot->round_began;
+	const uint32_t most = slot->offers > 1 && known != 0
+				      ? 2 * longer(known, channel_retry_ms(channel))
+				      : ROUND_TRIP_MAX_MS;
+
+	slot->transfer.round_trip =
+		taken > INT32_MAX ? known
+				  : longer(sooner(sooner(taken, most), ROUND_TRIP_MAX_MS), 1);
+	slot->offers = 0;
 }
 
 /* The slot of `node` that has been longest in `phase`, or NULL. */
@@ -61,7 +94,9 @@ static void finish(struct ntru_channel *channel, struct ntru_dispatch *slot)
 	ntru_wipe(slot->transfer.key, sizeof(slot->transfer.key));
 	slot->transfer.phase = TRANSFER_FREE;
 	slot->transfer.since = channel->now(channel->user);
+	channel_note_busy(channel, 0);
 	if (next != NULL) {
+		next->transfer.round_trip = slot->transfer.round_trip;
 		(void)offer(channel, next);
 	}
 }
@@ -73,50 +108,62 @@ static void abandon(struct ntru_channel *channel, struct ntru_dispatch *slot)
 }
 
 /* A name comes from the message, so one that is sent again continues where it stopped. */
-static NTRU_NOINLINE int name_message(uint8_t *name, uint32_t node, const uint8_t *message,
-				      size_t len, size_t mtu)
+static int name_message(uint8_t *name, uint32_t node, const uint8_t *message, size_t len,
+			size_t mtu)
 {
 	const size_t packet = mtu < NTRU_FRAGMENT_PACKET_MAX ? mtu : NTRU_FRAGMENT_PACKET_MAX;
-	uint8_t digest[NTRU_SHA256_SIZE];
-	struct ntru_hash hash;
-
-	ntru_hash_init(&hash, &ntru_sha256);
-	ntru_hash_update(&hash, message, len);
-
-	const int err = ntru_hash_final(&hash, digest);
 
 	put_be32(name + NAME_NODE, node);
-	memcpy(name + NAME_DIGEST, digest, NAME_LENGTH - NAME_DIGEST);
 	put_be16(name + NAME_LENGTH, (uint16_t)len);
 	name[NAME_PIECE] = (uint8_t)(packet - NTRU_FRAGMENT_OVERHEAD);
-	return err;
+	return ntru_transfer_digest(message, len, name + NAME_DIGEST);
 }
 
-/* Anyone can make a gateway send a notice, so one must never stand in the way of a message. */
+static bool is_notice(const uint8_t *message, size_t len)
+{
+	return len > HEADER_TYPE && message[HEADER_VERSION] == LINK_VERSION &&
+	       message[HEADER_TYPE] == TYPE_NOTICE;
+}
+
 static bool holds_notice(const struct ntru_dispatch *slot)
 {
-	return slot->transfer.phase != TRANSFER_FREE &&
-	       transfer_length(&slot->transfer) > HEADER_TYPE &&
-	       slot->message[HEADER_VERSION] == LINK_VERSION &&
-	       slot->message[HEADER_TYPE] == TYPE_NOTICE;
+	return is_notice(slot->message, transfer_length(&slot->transfer));
 }
 
-static uint32_t idle_for(const struct ntru_dispatch *slot, uint32_t now)
+/*
+ * Anyone can make a gateway send a notice, so one must never stand in the way of a message. Nor
+ * may one whose receiver seems to be gone, once it has had the time of all tries at the first wait.
+ */
+static bool gives_way(const struct ntru_channel *channel, const struct ntru_dispatch *slot,
+		      const uint8_t *message, size_t len)
 {
-	return transfer_length(&slot->transfer) == 0 ? UINT32_MAX : now - slot->transfer.since;
+	const uint32_t silence = channel->now(channel->user) - slot->round_began;
+
+	return holds_notice(slot) ||
+	       (!is_notice(message, len) && slot->transfer.phase == TRANSFER_MOVING &&
+		silence <= INT32_MAX && silence >= transfer_patience_ms(channel, &slot->transfer));
 }
 
 static int dispatch(struct ntru_channel *channel, const uint8_t *name,
 		    const struct ntru_address *to, const uint8_t *message, size_t len)
 {
 	struct ntru_dispatch *slot = NULL;
-	struct ntru_dispatch *notice = NULL;
+	struct ntru_dispatch *yielding = NULL;
 	const uint32_t now = channel->now(channel->user);
+	uint32_t round_trip = 0;
+	uint32_t measured_ago = UINT32_MAX;
 	int err = -EMSGSIZE;
 
 	for (size_t i = 0; i < channel->dispatch_count; i++) {
 		struct ntru_dispatch *other = &channel->dispatches[i];
+		const bool same_node =
+			transfer_node(&other->transfer) == get_be32(name + NAME_NODE);
+		const uint32_t idle = transfer_idle_ms(&other->transfer, now);
 
+		if (same_node && idle < measured_ago) {
+			round_trip = other->transfer.round_trip;
+			measured_ago = idle;
+		}
 		if (other->transfer.phase != TRANSFER_FREE) {
 			if (memcmp(other->transfer.name, name, NAME_SIZE) == 0) {
 				other->to = *to;
@@ -124,24 +171,28 @@ static int dispatch(struct ntru_channel *channel, const uint8_t *name,
 			}
 			/* What it borrowed is overwritten, or the new message would wait for it. */
 			if (other->message == message ||
-			    (holds_notice(other) &&
-			     transfer_node(&other->transfer) == get_be32(name + NAME_NODE))) {
+			    (same_node && gives_way(channel, other, message, len))) {
 				abandon(channel, other);
 			}
 		}
 		if (len <= other->size || other->borrow) {
 			err = -EBUSY;
-			if (holds_notice(other)) {
-				notice = other;
-			} else if (other->transfer.phase == TRANSFER_FREE &&
-				   (slot == NULL || idle_for(other, now) > idle_for(slot, now))) {
-				slot = other;
+			if (other->transfer.phase == TRANSFER_FREE) {
+				if (slot == NULL ||
+				    transfer_idle_ms(&other->transfer, now) >
+					    transfer_idle_ms(&slot->transfer, now)) {
+					slot = other;
+				}
+			} else if (gives_way(channel, other, message, len) &&
+				   (yielding == NULL || other->offers > yielding->offers ||
+				    holds_notice(other))) {
+				yielding = other;
 			}
 		}
 	}
-	if (slot == NULL && notice != NULL) {
-		abandon(channel, notice);
-		slot = notice;
+	if (slot == NULL && yielding != NULL) {
+		abandon(channel, yielding);
+		slot = yielding;
 	}
 	if (slot == NULL) {
 		return err;
@@ -156,6 +207,8 @@ static int dispatch(struct ntru_channel *channel, const uint8_t *name,
 		slot->to = *to;
 		slot->round = 0;
 		slot->tries = 0;
+		slot->offers = 0;
+		transfer->round_trip = round_trip;
 		transfer->missing = UINT16_MAX;
 		transfer->since = now;
 		transfer->phase = TRANSFER_WAITING;
@@ -238,6 +291,7 @@ static int serve(struct ntru_channel *channel, struct ntru_dispatch *slot, const
 
 	uint16_t missing = (uint16_t)(transfer->count - first);
 
+	measure(channel, slot);
 	for (size_t i = 0; i < REQUEST_SPAN && first + i < transfer->count; i++) {
 		if (bitmap_get(request + REQUEST_BITMAP, i)) {
 			send_fragment(channel, slot, first + i);
@@ -264,11 +318,11 @@ static bool is_late(const struct ntru_channel *channel, struct ntru_dispatch *sl
 		    const uint8_t *request)
 {
 	struct ntru_transfer *transfer = &slot->transfer;
-	const uint32_t patience = channel_retry_ms(channel) * channel_tries(channel);
+	const uint32_t patience = transfer_patience_ms(channel, transfer);
 
 	if (transfer->phase != TRANSFER_FREE ||
 	    transfer_label(transfer) != request[REQUEST_LABEL] ||
-	    idle_for(slot, channel->now(channel->user)) >= patience) {
+	    transfer_idle_ms(transfer, channel->now(channel->user)) >= patience) {
 		return false;
 	}
 
@@ -300,7 +354,6 @@ int ntru_dispatch_take_request(struct ntru_channel *channel, const uint8_t *pack
 
 uint32_t ntru_dispatch_service(struct ntru_channel *channel)
 {
-	const uint32_t retry = channel_retry_ms(channel);
 	uint32_t wait = NTRU_FOREVER;
 
 	for (size_t i = 0; i < channel->dispatch_count; i++) {
@@ -311,16 +364,16 @@ uint32_t ntru_dispatch_service(struct ntru_channel *channel)
 		}
 
 		const uint32_t waited = channel->now(channel->user) - slot->transfer.since;
-		uint32_t left = retry;
 
-		if (waited < retry) {
-			left -= waited;
+		if (waited < slot->wait) {
+			wait = sooner(wait, slot->wait - waited);
 		} else if (slot->tries >= channel_tries(channel)) {
 			abandon(channel, slot);
+			wait = sooner(wait, channel_retry_ms(channel)); /* for the next in turn */
 		} else {
 			(void)offer(channel, slot);
+			wait = sooner(wait, slot->wait);
 		}
-		wait = left < wait ? left : wait;
 	}
 	return wait;
 }

@@ -14,6 +14,20 @@
 #include "seal/scrub.h"
 #include "symmetric/hmac.h"
 
+int ntru_transfer_digest(const uint8_t *message, size_t len, uint8_t digest[DIGEST_SIZE])
+{
+	uint8_t whole[NTRU_SHA256_SIZE];
+	struct ntru_hash hash;
+
+	ntru_hash_init(&hash, &ntru_sha256);
+	ntru_hash_update(&hash, message, len);
+
+	const int err = ntru_hash_final(&hash, whole);
+
+	memcpy(digest, whole, DIGEST_SIZE);
+	return err;
+}
+
 static NTRU_NOINLINE int derive(const struct ntru_channel *channel, struct ntru_transfer *transfer,
 				uint8_t direction)
 {

@@ -27,10 +27,16 @@ enum message_type {
 	TYPE_HELLO,
 	TYPE_WELCOME,
 	TYPE_NOTICE,
-	TYPE_DATA, /* this and the rest are records */
+	TYPE_DATA, /* records, from this to TYPE_ANSWER */
 	TYPE_ACK,
 	TYPE_KEY,
 	TYPE_KEY_ACK,
+	TYPE_BATCH, /* this and the rest are for extended sessions */
+	TYPE_ASK,
+	TYPE_ANSWER,
+	TYPE_RENEW,
+	TYPE_RENEWED,
+	TYPE_RESUMED,
 };
 
 #define LINK_VERSION 1

@@ -24,24 +24,25 @@ enum token {
 };
 
 /*
- * In every pattern the initiator knows the responder's static key beforehand, and has a psk. And
- * skem is always followed by e or psk, which replace k before anything has used it.
+ * Every pattern has a psk. And skem is always followed by e or psk, which replace k before anything
+ * has used it.
  */
 struct ntru_noise_pattern {
 	const char *name;
-	bool mutual; /* the responder knows the initiator's too */
+	uint8_t statics; /* known beforehand: none, the responder's, or both */
 	uint8_t messages;
 	uint8_t tokens[MESSAGES_MAX][TOKENS_MAX + 1];
 };
 
-const struct ntru_noise_pattern ntru_noise_pq_n_psk1 = {"pqNpsk1", false, 1, {{SKEM, PSK}}};
+const struct ntru_noise_pattern ntru_noise_pq_n_psk1 = {"pqNpsk1", 1, 1, {{SKEM, PSK}}};
 
 /* Without sessions, the compiler drops what only they need. */
 #ifdef CONFIG_NTRU_SESSION
 #define SESSIONS true
 
 const struct ntru_noise_pattern ntru_noise_pq_kk_psk2 = {
-	"pqKKpsk2", true, 2, {{SKEM, E}, {EKEM, SKEM, PSK}}};
+	"pqKKpsk2", 2, 2, {{SKEM, E}, {EKEM, SKEM, PSK}}};
+const struct ntru_noise_pattern ntru_noise_pq_nn_psk0 = {"pqNNpsk0", 0, 2, {{PSK, E}, {EKEM}}};
 #else
 #define SESSIONS false
 #endif
@@ -169,10 +170,12 @@ int ntru_noise_start(struct ntru_noise *noise, const struct ntru_ctx *ctx, const
 	if (err == 0) {
 		err = mix_hash(noise, prologue, prologue_len);
 	}
-	if (err == 0 && SESSIONS && noise->pattern->mutual) {
+	if (err == 0 && SESSIONS && noise->pattern->statics == 2) {
 		err = mix_static(noise, ctx, true);
 	}
-	return err != 0 ? err : mix_static(noise, ctx, false);
+	return err != 0 || (SESSIONS && noise->pattern->statics == 0)
+		       ? err
+		       : mix_static(noise, ctx, false);
 }
 
 /* Token functions return how many bytes of the message they took. This is both roles' part of e. */

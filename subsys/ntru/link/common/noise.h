@@ -23,6 +23,8 @@ struct ntru_noise_pattern;
 extern const struct ntru_noise_pattern ntru_noise_pq_n_psk1;
 /* -> s, <- s ... -> skem, e; <- ekem, skem, psk. Needs CONFIG_NTRU_SESSION. */
 extern const struct ntru_noise_pattern ntru_noise_pq_kk_psk2;
+/* -> psk, e; <- ekem. Likewise. The responder's static key only gives the set. */
+extern const struct ntru_noise_pattern ntru_noise_pq_nn_psk0;
 
 /* The caller fills in the first part, zeroes the rest, and wipes it all when done. */
 struct ntru_noise {

@@ -14,24 +14,60 @@
 #include "seal/scrub.h"
 #include "link/common/sender.h"
 
+/*
+ * The hello's back-off runs on until the gateway uses the session, so one that loses every session
+ * cannot make the node spin.
+ */
+static void begin(struct ntru_session_node *node, enum ntru_session_event event)
+{
+	node->state.reading_backoff.tries = 0;
+	node->state.request_backoff.tries = 0;
+	node->state.confirm_backoff.tries = 0;
+	node->state.downlink_next = 0;
+	node->state.in_flight = false;
+	node->state.renew = false;
+	node->state.confirm = true;
+	node->state.heard = false;
+	ntru_node_tell(node, event);
+}
+
 static int take_welcome(struct ntru_session_node *node, uint8_t *message, size_t len)
 {
+	const bool is_renewed = message[HEADER_TYPE] == TYPE_RENEWED;
 	int err = ntru_node_read_welcome(node, message, len);
 
 	if (err != 0) {
 		return err;
 	}
-	/*
-	 * The hello's back-off runs on until the gateway uses the session, so one that loses every
-	 * session cannot make the node spin.
-	 */
-	node->state.reading_backoff.tries = 0;
-	node->state.downlink_next = 0;
-	node->state.in_flight = false;
-	node->state.renew = false;
-	node->state.confirm = true;
-	ntru_node_tell(node, NTRU_SESSION_OPENED);
+	if (is_renewed) {
+		ntru_session_extend(&node->state.session);
+		/* The old ticket does not open this session, so a failure costs only a handshake.
+		 */
+		(void)ntru_node_store_ticket(node);
+	}
+	begin(node, is_renewed ? NTRU_SESSION_RENEWED : NTRU_SESSION_OPENED);
 	return 0;
+}
+
+static int take_resumed(struct ntru_session_node *node, uint8_t *message, size_t len)
+{
+	int err = ntru_node_read_resumed(node, message, len);
+
+	if (err == 0) {
+		begin(node, NTRU_SESSION_RESUMED);
+	}
+	return err;
+}
+
+/* A full handshake follows at once, as the same try. */
+static void take_refusal(struct ntru_session_node *node)
+{
+	struct ntru_session_backoff *backoff = &node->state.hello_backoff;
+
+	ntru_node_end_handshake(node);
+	ntru_node_drop_ticket(node);
+	backoff->tries -= backoff->tries > 0;
+	backoff->due = node->now(node->user);
 }
 
 /* A notice counts only if it answers what the node sent last, so an old one does nothing. */
@@ -43,11 +79,12 @@ static int take_notice(struct ntru_session_node *node, const uint8_t *notice, si
 
 	const uint8_t *cause = notice + NOTICE_CAUSE;
 	const uint32_t value = get_be32(notice + NOTICE_VALUE);
+	const uint16_t id = node->state.session.id;
 	const bool of_hello =
 		node->state.greeting && memcmp(cause, hello_gate(node), NOTICE_CAUSE_SIZE) == 0;
-	const bool of_record = node->state.session.open && value == node->state.session.id &&
-			       !node->state.confirm &&
-			       memcmp(cause, node->state.last_tag, NOTICE_CAUSE_SIZE) == 0;
+	const bool of_record =
+		node->state.session.open && (value == id || value == short_session_name(id)) &&
+		!node->state.confirm && memcmp(cause, node->state.last_tag, NOTICE_CAUSE_SIZE) == 0;
 	int err = ntru_link_gate_check(node->sender->identity->secret, notice, len);
 	const uint8_t reason = notice[NOTICE_REASON];
 
@@ -60,6 +97,8 @@ static int take_notice(struct ntru_session_node *node, const uint8_t *notice, si
 			node->state.hello_backoff.tries = 0; /* the gateway is back */
 		}
 		ntru_node_tell(node, NTRU_SESSION_UNKNOWN);
+	} else if (reason == REASON_NO_SESSION && of_hello && !is_greeting(node, TYPE_HELLO)) {
+		take_refusal(node);
 	} else if (reason == REASON_REVOKED && (of_record || of_hello)) {
 		ntru_node_close(node);
 		ntru_node_slow_down(node);
@@ -80,8 +119,13 @@ static int take_notice(struct ntru_session_node *node, const uint8_t *notice, si
 
 static int take_ack(struct ntru_session_node *node, const uint8_t *payload, size_t len)
 {
-	if (len != RECEIPT_SIZE) {
+	const bool has_mail = len == RECEIPT_SIZE + 1 && node->state.session.extended;
+
+	if (len != RECEIPT_SIZE && !has_mail) {
 		return -EBADMSG;
+	}
+	if (has_mail && node->mail != NULL) {
+		node->mail(node->user);
 	}
 
 	const uint32_t counter = get_be32(payload);
@@ -89,6 +133,13 @@ static int take_ack(struct ntru_session_node *node, const uint8_t *payload, size
 	if (!node->state.in_flight || counter < node->state.reading_first ||
 	    counter > node->state.reading_last) {
 		return -EALREADY;
+	}
+	/* Each try has a counter of its own, so a repeat does not spoil the measurement. */
+	if (counter == node->state.reading_first || counter == node->state.reading_last) {
+		const uint32_t sent = counter == node->state.reading_last ? node->state.last_sent
+									  : node->state.first_sent;
+
+		ntru_node_measure(node, (uint32_t)node->now(node->user) - sent, false);
 	}
 
 	int err = ntru_session_status(node->acknowledged(node->user, node->state.reading_id));
@@ -100,15 +151,31 @@ static int take_ack(struct ntru_session_node *node, const uint8_t *payload, size
 	return err;
 }
 
-static int take_command(struct ntru_session_node *node, const uint8_t *record, size_t len)
+static int take_command(struct ntru_session_node *node, uint32_t counter, const uint8_t *payload,
+			size_t len)
 {
+	uint8_t receipt[RECEIPT_SIZE];
+
 	if (node->command == NULL) {
 		return -ENOTSUP;
 	}
 
-	int err = ntru_session_status(node->command(node->user, record + RECORD_PAYLOAD, len));
+	int err = ntru_session_status(node->command(node->user, payload, len));
 
-	return err != 0 ? err : ntru_node_send_receipt(node, TYPE_ACK, record + RECORD_COUNTER);
+	put_be32(receipt, counter);
+	return err != 0 ? err : ntru_node_send_receipt(node, TYPE_ACK, receipt);
+}
+
+static int take_answer(struct ntru_session_node *node, const uint8_t *payload, size_t len)
+{
+	int err = node->answer == NULL
+			  ? -ENOTSUP
+			  : ntru_session_status(node->answer(node->user, payload, len));
+
+	if (err == 0) {
+		node->state.request_backoff.tries = 0;
+	}
+	return err;
 }
 
 static NTRU_NOINLINE int take_key(struct ntru_session_node *node, const uint8_t *blob, size_t len)
@@ -140,56 +207,99 @@ static NTRU_NOINLINE int take_key(struct ntru_session_node *node, const uint8_t 
 	return ntru_node_send_receipt(node, TYPE_KEY_ACK, key.fingerprint);
 }
 
-static int take_record(struct ntru_session_node *node, uint8_t *record, size_t record_len)
+static int take_payload(struct ntru_session_node *node, uint8_t type, uint32_t counter,
+			const uint8_t *payload, size_t len)
 {
-	const uint8_t type = record[HEADER_TYPE];
-	const uint32_t counter = get_be32(record + RECORD_COUNTER);
-	uint8_t *payload = record + RECORD_PAYLOAD;
-
-	if (!ntru_session_owns(&node->state.session, record)) {
-		return -ENOENT;
-	}
-
-	const bool first = node->state.session.window.next == 0;
-	int len = ntru_session_decrypt(&node->state.session, record, record_len, payload);
-
-	if (len < 0) {
-		return len;
-	}
-	if (first && !node->state.greeting) {
-		node->state.hello_backoff.tries = 0;
-	}
 	if (type == TYPE_ACK) {
-		return take_ack(node, payload, (size_t)len);
+		return take_ack(node, payload, len);
 	}
-	if (type == TYPE_KEY_ACK) {
+	if (type != TYPE_DATA && type != TYPE_KEY &&
+	    (type != TYPE_ANSWER || !node->state.session.extended)) {
 		return -EBADMSG;
 	}
 	if (counter < node->state.downlink_next) {
 		return -EALREADY;
 	}
 	node->state.downlink_next = counter + 1;
-	return type == TYPE_KEY ? take_key(node, payload, (size_t)len)
-				: take_command(node, record, (size_t)len);
+	return type == TYPE_KEY      ? take_key(node, payload, len)
+	       : type == TYPE_ANSWER ? take_answer(node, payload, len)
+				     : take_command(node, counter, payload, len);
+}
+
+/* After a full handshake, the ticket is worth its flash only if the gateway has one too. */
+static void settle_ticket(struct ntru_session_node *node)
+{
+	if (node->state.session.extended) {
+		(void)ntru_node_store_ticket(node);
+		return;
+	}
+	ntru_node_drop_ticket(node);
+	if (node->state.ticket_stored) {
+		node->state.ticket_stored = node->store_ticket(node->user, NULL) != 0;
+	}
+}
+
+static int take_record(struct ntru_session_node *node, uint8_t *record, size_t record_len)
+{
+	struct ntru_session *session = &node->state.session;
+	uint8_t *payload = record + record_head_size(record);
+
+	if (!ntru_session_owns(session, record)) {
+		return -ENOENT;
+	}
+
+	const uint32_t counter = ntru_session_counter(session, record);
+	const int len = ntru_session_decrypt(session, record, record_len, payload);
+
+	if (len < 0) {
+		return len;
+	}
+
+	const bool first = !node->state.heard;
+	const bool settles = first && node->extended && !session->extended;
+
+	node->state.heard = true;
+	node->state.confirm_backoff.tries = 0;
+	if (first && !node->state.greeting) {
+		node->state.hello_backoff.tries = 0;
+	}
+	if (settles) {
+		session->extended = counter >= EXTENDED_COUNTER;
+	}
+	if (record[HEADER_TYPE] == TYPE_ACK) {
+		node->state.receipted = false; /* it comes last */
+	}
+
+	const int err = take_payload(node, record[HEADER_TYPE], counter, payload, (size_t)len);
+
+	if (settles) {
+		settle_ticket(node);
+	}
+	return err;
 }
 
 static int receive(struct ntru_session_node *node, uint8_t *message, size_t len)
 {
-	if (len < NTRU_SESSION_OVERHEAD || message[HEADER_VERSION] != LINK_VERSION) {
+	if (len < SHORT_OVERHEAD ||
+	    (message[HEADER_VERSION] != LINK_VERSION && !record_is_short(message))) {
 		return -EBADMSG;
 	}
 	if (get_be32(message + HEADER_NODE) != node->sender->identity->node) {
 		return -ENOENT;
 	}
-	switch (message[HEADER_TYPE]) {
-	case TYPE_WELCOME:
-		return take_welcome(node, message, len);
-	case TYPE_NOTICE:
-		return take_notice(node, message, len);
-	default:
-		return ntru_session_is_record(message, len) ? take_record(node, message, len)
-							    : -EBADMSG;
+
+	const uint8_t type = message[HEADER_TYPE];
+
+	if (ntru_session_is_record(message, len)) {
+		return take_record(node, message, len);
 	}
+	if (record_is_short(message)) {
+		return type == TYPE_RESUMED ? take_resumed(node, message, len) : -EBADMSG;
+	}
+	if (type == TYPE_WELCOME || type == TYPE_RENEWED) {
+		return take_welcome(node, message, len);
+	}
+	return type == TYPE_NOTICE ? take_notice(node, message, len) : -EBADMSG;
 }
 
 int ntru_session_node_receive(struct ntru_session_node *node, uint8_t *message, size_t len)

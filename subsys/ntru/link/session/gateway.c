@@ -26,13 +26,20 @@ static bool is_usable(const struct ntru_session_gateway *gateway)
 
 /* Sends the payload that is in the buffer at RECORD_PAYLOAD. */
 static int send_record(const struct ntru_session_gateway *gateway, struct ntru_session_slot *slot,
-		       enum message_type type, size_t payload_len)
+		       enum message_type type, size_t payload_len, bool is_short)
 {
-	int len = ntru_session_encrypt(&slot->live, type, slot->node, gateway->buffer, payload_len);
+	uint8_t *record = gateway->buffer;
+	int len = ntru_session_encrypt(&slot->live, type, slot->node, record, payload_len);
 
-	return len < 0 ? len
-		       : ntru_session_status(gateway->send(gateway->user, slot->node,
-							   gateway->buffer, (size_t)len));
+	if (len < 0) {
+		return len;
+	}
+	if (is_short) {
+		ntru_session_shorten(record);
+		record += SHORT_SAVING;
+		len -= SHORT_SAVING;
+	}
+	return ntru_session_status(gateway->send(gateway->user, slot->node, record, (size_t)len));
 }
 
 /* The key that the node should have and has not, or NULL. */
@@ -74,14 +81,15 @@ static int push_command(const struct ntru_session_gateway *gateway, struct ntru_
 	}
 	slot->command_last = slot->live.sent;
 	slot->commanding = true;
-	return send_record(gateway, slot, TYPE_DATA, (size_t)len);
+	return send_record(gateway, slot, TYPE_DATA, (size_t)len, false);
 }
 
 /* If a key and a command both wait they take turns, so a node that refuses one gets the other. */
-static int push(const struct ntru_session_gateway *gateway, struct ntru_session_slot *slot)
+static int push(struct ntru_session_gateway *gateway, struct ntru_session_slot *slot)
 {
 	const struct ntru_public_key *key = newer_key(gateway->link, slot);
 
+	gateway->extended_peer = slot->live.extended;
 	if (key == NULL || slot->key_was_last) {
 		bool waiting;
 		int err = push_command(gateway, slot, &waiting);
@@ -96,18 +104,29 @@ static int push(const struct ntru_session_gateway *gateway, struct ntru_session_
 	int len = ntru_public_key_export(key, NTRU_FORMAT_BLOB, gateway->buffer + RECORD_PAYLOAD,
 					 gateway->buffer_size - NTRU_SESSION_OVERHEAD);
 
-	return len < 0 ? len : send_record(gateway, slot, TYPE_KEY, (size_t)len);
+	return len < 0 ? len : send_record(gateway, slot, TYPE_KEY, (size_t)len, false);
 }
 
 /* A record of the pending session has verified: the node holds its private key. */
 static void go_live(const struct ntru_session_gateway *gateway, struct ntru_session_slot *slot)
 {
 	slot->live = slot->pending;
+	if (!slot->live.extended && gateway->extended &&
+	    slot->live.window.next > EXTENDED_COUNTER) {
+		slot->live.extended = true;
+		slot->live.sent = EXTENDED_COUNTER;
+	}
+	if (slot->live.extended) {
+		slot->ticket = slot->pending_ticket;
+	} else {
+		ntru_wipe(&slot->ticket, sizeof(slot->ticket));
+	}
 	slot->arrival = (struct ntru_session_arrival){
 		.session = slot->pending_counter,
-		.nonce = slot->pending_nonce,
+		.nonce = get_be32(slot->pending_nonce),
 		.anew = slot->came_spent,
 	};
+	slot->batch_next = 0;
 	slot->live_hello = slot->pending_hello;
 	slot->commanding = false;
 	memcpy(slot->live_key, slot->pending_key, KEY_ID_SIZE);
@@ -135,27 +154,76 @@ static int decrypt(const struct ntru_session_gateway *gateway, struct ntru_sessi
 	return result;
 }
 
-static int take_reading(struct ntru_session_gateway *gateway, struct ntru_session_slot *slot,
-			const uint8_t *record, size_t len)
+/* In an extended session the ack comes last, so that a node can stop listening when it has it. */
+static int acknowledge(struct ntru_session_gateway *gateway, struct ntru_session_slot *slot,
+		       uint32_t counter, bool is_short)
 {
-	gateway->arrival = slot->arrival;
-	gateway->arrival.record = get_be32(record + RECORD_COUNTER);
+	const bool extended = slot->live.extended;
+	const int pushed = extended ? push(gateway, slot) : 0;
+	const bool has_mail = extended && gateway->has_mail != NULL &&
+			      gateway->has_mail(gateway->user, slot->node);
 
-	int err = gateway->deliver(gateway->user, slot->node, gateway->buffer, len);
+	put_be32(gateway->buffer + RECORD_PAYLOAD, counter);
+	gateway->buffer[RECORD_PAYLOAD + RECEIPT_SIZE] = 1;
+
+	const int err = send_record(gateway, slot, TYPE_ACK, RECEIPT_SIZE + has_mail, is_short);
+
+	return err != 0 ? err : extended ? pushed : push(gateway, slot);
+}
+
+/* A batch rests on the one before it, so one that was overtaken cannot be read. */
+static int take_batch(struct ntru_session_gateway *gateway, struct ntru_session_slot *slot,
+		      uint32_t counter, size_t len)
+{
+	if (counter < slot->batch_next) {
+		return ntru_link_drop(gateway->link->stats, NTRU_DROP_REPLAYED, -EALREADY);
+	}
+	slot->batch_next = counter + 1;
+
+	const int err = gateway->deliver_batch(
+		gateway->user, slot->node, (size_t)(slot - gateway->slots), gateway->buffer, len);
+
+	if (err == -EBADMSG) {
+		return ntru_link_drop(gateway->link->stats, NTRU_DROP_MALFORMED, err);
+	}
+	return err != 0 ? ntru_link_local_error(gateway->link, err) : 0;
+}
+
+static int take_single(struct ntru_session_gateway *gateway, const struct ntru_session_slot *slot,
+		       size_t len)
+{
+	const int err = gateway->deliver(gateway->user, slot->node, gateway->buffer, len);
 
 	if (err != 0) {
 		return ntru_link_local_error(gateway->link, err);
 	}
-	slot->came_spent = false;
 	if (gateway->link->stats != NULL) {
 		gateway->link->stats->accepted++;
 	}
-	memcpy(gateway->buffer + RECORD_PAYLOAD, record + RECORD_COUNTER, RECEIPT_SIZE);
-	err = send_record(gateway, slot, TYPE_ACK, RECEIPT_SIZE);
-	return err != 0 ? err : push(gateway, slot);
+	return 0;
 }
 
-static int take_ack(const struct ntru_session_gateway *gateway, struct ntru_session_slot *slot)
+static int take_readings(struct ntru_session_gateway *gateway, struct ntru_session_slot *slot,
+			 const uint8_t *record, size_t len)
+{
+	const uint32_t counter = ntru_session_counter(&slot->live, record);
+
+	gateway->extended_peer = slot->live.extended;
+	gateway->arrival = slot->arrival;
+	gateway->arrival.record = counter - (slot->live.extended ? EXTENDED_COUNTER : 0);
+	gateway->arrival.batch = record[HEADER_TYPE] == TYPE_BATCH;
+
+	const int err = gateway->arrival.batch ? take_batch(gateway, slot, counter, len)
+					       : take_single(gateway, slot, len);
+
+	if (err != 0) {
+		return err;
+	}
+	slot->came_spent = false;
+	return acknowledge(gateway, slot, counter, record_is_short(record));
+}
+
+static int take_ack(struct ntru_session_gateway *gateway, struct ntru_session_slot *slot)
 {
 	const uint32_t counter = get_be32(gateway->buffer);
 
@@ -176,7 +244,7 @@ static int take_record(struct ntru_session_gateway *gateway, const uint8_t *reco
 			      ntru_session_owns(&slot->pending, record))) {
 		return ntru_gateway_take_stray(gateway, record, len);
 	}
-	if (len - NTRU_SESSION_OVERHEAD > gateway->buffer_size) {
+	if (len - record_head_size(record) - NTRU_AEAD_TAG_SIZE > gateway->buffer_size) {
 		return ntru_link_drop(stats, NTRU_DROP_OVERSIZE, -ENOBUFS);
 	}
 
@@ -198,11 +266,22 @@ static int take_record(struct ntru_session_gateway *gateway, const uint8_t *reco
 		return ntru_link_local_error(gateway->link, payload_len);
 	}
 	slot->heard = gateway->now(gateway->user);
-	if (type == TYPE_DATA) {
-		return take_reading(gateway, slot, record, (size_t)payload_len);
+	if (type == TYPE_DATA ||
+	    (type == TYPE_BATCH && slot->live.extended && gateway->deliver_batch != NULL)) {
+		return take_readings(gateway, slot, record, (size_t)payload_len);
+	}
+	if (type == TYPE_ASK && slot->live.extended) {
+		if (gateway->request != NULL) {
+			gateway->request(gateway->user, slot->node, gateway->buffer,
+					 (size_t)payload_len);
+		}
+		return 0;
 	}
 	if (type == TYPE_ACK && payload_len == 0) {
-		return push(gateway, slot);
+		return slot->live.extended
+			       ? acknowledge(gateway, slot,
+					     ntru_session_counter(&slot->live, record), false)
+			       : push(gateway, slot);
 	}
 	if (type == TYPE_ACK && payload_len == RECEIPT_SIZE) {
 		return take_ack(gateway, slot);
@@ -221,7 +300,9 @@ int ntru_session_gateway_receive(struct ntru_session_gateway *gateway, const uin
 		return -EINVAL;
 	}
 
-	int err = ntru_session_is_record(message, len)
+	int err = gateway->extended && ntru_ticket_is_resume(message, len)
+			  ? ntru_gateway_take_resume(gateway, message)
+		  : ntru_session_is_record(message, len)
 			  ? take_record(gateway, message, len)
 			  : ntru_gateway_take_hello(gateway, message, len);
 
@@ -237,6 +318,29 @@ int ntru_session_gateway_push(struct ntru_session_gateway *gateway, uint32_t nod
 
 	struct ntru_session_slot *slot = ntru_gateway_slot(gateway, node);
 	int err = slot != NULL && slot->live.open ? push(gateway, slot) : -ENOENT;
+
+	ntru_link_scrub_stack();
+	return err;
+}
+
+int ntru_session_gateway_answer(struct ntru_session_gateway *gateway, uint32_t node,
+				const uint8_t *payload, size_t len)
+{
+	if (!is_usable(gateway) || payload == NULL) {
+		return -EINVAL;
+	}
+	if (len > gateway->buffer_size - NTRU_SESSION_OVERHEAD || len > NTRU_LINK_PAYLOAD_MAX) {
+		return -EMSGSIZE;
+	}
+
+	struct ntru_session_slot *slot = ntru_gateway_slot(gateway, node);
+
+	if (slot == NULL || !slot->live.extended) {
+		return -ENOENT;
+	}
+	memmove(gateway->buffer + RECORD_PAYLOAD, payload, len);
+
+	int err = send_record(gateway, slot, TYPE_ANSWER, len, false);
 
 	ntru_link_scrub_stack();
 	return err;

@@ -6,7 +6,7 @@
 #define NTRU_LINK_SESSION_GATEWAY_H_
 
 #include "base/bytes.h"
-#include "link/session/session.h"
+#include "link/session/ticket.h"
 
 /* Tells a hello from another with the same counter. */
 static inline uint32_t ntru_gateway_hello_tag(const uint8_t *hello, size_t len)
@@ -14,7 +14,7 @@ static inline uint32_t ntru_gateway_hello_tag(const uint8_t *hello, size_t len)
 	return get_be32(hello + len - sizeof(uint32_t));
 }
 
-/* session_slots.c: the tables of sessions and of replies. */
+/* slots.c: the tables of sessions and of replies. */
 
 /* The slot of a node, after erasing what has expired in it; or NULL if it then holds nothing. */
 struct ntru_session_slot *ntru_gateway_slot(struct ntru_session_gateway *gateway, uint32_t node);
@@ -35,16 +35,25 @@ struct ntru_session_reply *ntru_gateway_reply(const struct ntru_session_gateway 
 struct ntru_session_reply *ntru_gateway_claim_reply(const struct ntru_session_gateway *gateway,
 						    uint32_t node);
 
-/* Erases the pending session, and the reply that goes with it. */
+/* Erases the pending session, and the reply and the ticket that go with it. */
 void ntru_gateway_drop_pending(const struct ntru_session_gateway *gateway,
 			       struct ntru_session_slot *slot);
 
-/* session_welcome.c: the answers to a node that has no session. */
+/* welcome.c: the answers to a node that has no session. */
 
 int ntru_gateway_take_hello(struct ntru_session_gateway *gateway, const uint8_t *hello, size_t len);
+
+/* A notice that cannot be made or sent is lost like any other. */
+void ntru_gateway_notify(const struct ntru_session_gateway *gateway,
+			 const struct ntru_link_peer *peer, enum notice_reason reason,
+			 uint32_t value, const uint8_t *cause, size_t len);
 
 /* Answers a record of a session that is not in the table. */
 int ntru_gateway_take_stray(const struct ntru_session_gateway *gateway, const uint8_t *record,
 			    size_t len);
+
+/* resumed.c */
+
+int ntru_gateway_take_resume(struct ntru_session_gateway *gateway, const uint8_t *request);
 
 #endif /* NTRU_LINK_SESSION_GATEWAY_H_ */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The node's end of the handshake. */
+/* The node's end of the handshake, and of the renewal, which has no static keys. */
 
 #include "link/session/node.h"
 
@@ -19,15 +19,25 @@
  * secret half lies behind the hello.
  */
 
+static bool renews(const struct ntru_session_node *node)
+{
+	return node->state.hello[HEADER_TYPE] == TYPE_RENEW;
+}
+
+static const struct ntru_noise_pattern *pattern(const struct ntru_session_node *node)
+{
+	return renews(node) ? &ntru_noise_pq_nn_psk0 : &ntru_noise_pq_kk_psk2;
+}
+
 static uint8_t *ephemeral_public(struct ntru_session_node *node)
 {
 	return node->state.hello + HEADER_SIZE +
-	       ntru_set_info(node->key->public_key.set)->ciphertext_size;
+	       (renews(node) ? 0 : ntru_set_info(node->key->public_key.set)->ciphertext_size);
 }
 
 static uint8_t *ephemeral_secret(struct ntru_session_node *node)
 {
-	return node->state.hello + hello_size(node->key->public_key.set);
+	return node->state.hello + greeting_size(node);
 }
 
 static size_t secret_size(const struct ntru_session_node *node)
@@ -67,7 +77,7 @@ static NTRU_NOINLINE int write_noise(struct ntru_session_node *node, const struc
 {
 	uint8_t *hello = node->state.hello;
 	struct ntru_noise noise = {
-		.pattern = &ntru_noise_pq_kk_psk2,
+		.pattern = pattern(node),
 		.local_static = node->key,
 		.remote_static = &node->sender->identity->gateway,
 		.ephemeral = ephemeral,
@@ -75,6 +85,9 @@ static NTRU_NOINLINE int write_noise(struct ntru_session_node *node, const struc
 	};
 	int err = ntru_noise_start(&noise, ctx, hello, HEADER_SIZE);
 
+	if (err == 0 && renews(node)) {
+		err = ntru_ticket_psk(node->state.ticket, noise.psk);
+	}
 	if (err == 0) {
 		err = ntru_noise_write(&noise, ctx, hello, 0, hello + HEADER_SIZE);
 	}
@@ -86,14 +99,16 @@ static NTRU_NOINLINE int write_noise(struct ntru_session_node *node, const struc
 	return err;
 }
 
-int ntru_node_write_hello(struct ntru_session_node *node)
+int ntru_node_write_hello(struct ntru_session_node *node, enum message_type type)
 {
-	const uint8_t *secret = node->sender->identity->secret;
 	uint8_t *hello = node->state.hello;
 	struct ntru_private_key ephemeral;
 	struct ntru_hedge hedge;
 	struct ntru_ctx hedged = *node->ctx;
-	int err = ntru_link_next_header(node->sender, TYPE_HELLO, hello);
+	int err = ntru_link_next_header(node->sender, type, hello);
+
+	/* Only now, since storing a counter may move it. */
+	const uint8_t *secret = node->sender->identity->secret;
 
 	hedged.random = ntru_hedge_random;
 	hedged.random_user = &hedge;
@@ -107,7 +122,7 @@ int ntru_node_write_hello(struct ntru_session_node *node)
 		err = write_noise(node, &hedged, &ephemeral);
 	}
 	if (err == 0) {
-		err = ntru_link_gate_write(secret, hello, hello_size(node->key->public_key.set));
+		err = ntru_link_gate_write(secret, hello, greeting_size(node));
 	}
 	node->state.greeting = err == 0;
 	if (err != 0) {
@@ -126,7 +141,7 @@ static NTRU_NOINLINE int read_noise(struct ntru_session_node *node, uint8_t *mes
 		.form = node->state.ephemeral_form,
 	};
 	struct ntru_noise noise = {
-		.pattern = &ntru_noise_pq_kk_psk2,
+		.pattern = pattern(node),
 		.local_static = node->key,
 		.ephemeral = &ephemeral,
 		.writable = message + HEADER_SIZE,
@@ -148,6 +163,14 @@ static NTRU_NOINLINE int read_noise(struct ntru_session_node *node, uint8_t *mes
 		err = ntru_session_start(&node->state.session, &noise, node->state.hello,
 					 node->now(node->user));
 	}
+	if (err == 0 && node->extended) {
+		node->state.session.sent = EXTENDED_COUNTER;
+		node->state.has_ticket = false;
+		err = ntru_ticket_issue(&noise, node->state.ticket);
+		if (err != 0) {
+			ntru_node_close(node);
+		}
+	}
 	ntru_wipe(&noise, sizeof(noise));
 	ntru_wipe(&ephemeral, sizeof(ephemeral));
 	ntru_link_scrub_stack();
@@ -156,10 +179,13 @@ static NTRU_NOINLINE int read_noise(struct ntru_session_node *node, uint8_t *mes
 
 int ntru_node_read_welcome(struct ntru_session_node *node, uint8_t *message, size_t len)
 {
-	if (len != welcome_size(node->key->public_key.set)) {
+	const struct ntru_set *set = node->key->public_key.set;
+	const bool is_renewed = message[HEADER_TYPE] == TYPE_RENEWED;
+
+	if (len != (is_renewed ? renewed_size(set) : welcome_size(set))) {
 		return -EBADMSG;
 	}
-	if (!node->state.greeting ||
+	if (!is_greeting(node, is_renewed ? TYPE_RENEW : TYPE_HELLO) ||
 	    memcmp(message + HEADER_SUITE, node->state.hello + HEADER_SUITE,
 		   HEADER_SIZE - HEADER_SUITE) != 0) {
 		return -ENOENT;

@@ -13,7 +13,7 @@
 
 static bool in_use(const struct ntru_session_slot *slot)
 {
-	return slot->live.open || slot->pending.open || slot->came_spent;
+	return slot->live.open || slot->pending.open || slot->ticket.valid || slot->came_spent;
 }
 
 static struct ntru_session_slot *find_slot(const struct ntru_session_gateway *gateway,
@@ -69,6 +69,7 @@ void ntru_gateway_drop_pending(const struct ntru_session_gateway *gateway,
 		reply->len = 0;
 	}
 	ntru_wipe(&slot->pending, sizeof(slot->pending));
+	ntru_wipe(&slot->pending_ticket, sizeof(slot->pending_ticket));
 }
 
 static void release(const struct ntru_session_gateway *gateway, struct ntru_session_slot *slot)
@@ -133,9 +134,10 @@ struct ntru_session_slot *ntru_gateway_claim_slot(struct ntru_session_gateway *g
 static bool is_harmless(const struct ntru_session_gateway *gateway,
 			const struct ntru_session_slot *slot, const uint8_t *hello, size_t len)
 {
-	return slot->live.open && (get_be32(hello + HEADER_COUNTER) > slot->arrival.session ||
-				   (ntru_gateway_hello_tag(hello, len) == slot->live_hello &&
-				    gateway->now(gateway->user) - slot->live.born < LATE_HELLO_MS));
+	return (slot->live.open || slot->ticket.valid) &&
+	       (get_be32(hello + HEADER_COUNTER) > slot->arrival.session ||
+		(slot->live.open && ntru_gateway_hello_tag(hello, len) == slot->live_hello &&
+		 gateway->now(gateway->user) - slot->live.born < LATE_HELLO_MS));
 }
 
 void ntru_gateway_note_spent(struct ntru_session_gateway *gateway, const uint8_t *hello, size_t len)

@@ -60,7 +60,8 @@ static int idle(struct ntru_transport *transport, struct ntru_address *from, uin
 
 int ntru_node_line_open(struct ntru_node *node, uint8_t buffer[NODE_BUFFER_SIZE])
 {
-	static struct ntru_transport one_way = {NODE_BUFFER_SIZE, put, idle};
+	static struct ntru_transport one_way = {
+		.mtu = NODE_BUFFER_SIZE, .send = put, .receive = idle};
 
 	node->channel->transport = &one_way;
 	return device_is_ready(UART) ? 0 : ntru_node_stop("link's UART", -ENODEV);

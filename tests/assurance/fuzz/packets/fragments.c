@@ -249,7 +249,7 @@ static void step(struct input *in)
 
 static void start(struct end *end, size_t mtu, uint8_t shape)
 {
-	end->transport = (struct ntru_transport){mtu, transmit, listen};
+	end->transport = (struct ntru_transport){.mtu = mtu, .send = transmit, .receive = listen};
 	end->channel = (struct ntru_channel){
 		.transport = &end->transport,
 		.gateway = end == &net.ends[GATEWAY],
