@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """Whole operations on the verilated engine; see docs/internals/accelerator-engine.md."""
 
-import re
 from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
 from bench.accel.testbench import IDLE, IRQ, LITE, Ctrl, Register, Status, Testbench
-from scripts.env import ROOT
+from scripts.sets import table
 
 #: In RESULT.
 OK = 1 << 8
@@ -34,13 +33,7 @@ class Set(NamedTuple):
         return 3 * (self.n - 1) // 16 - self.salt_size - 1
 
 
-def _sets() -> dict[str, Set]:
-    table = (ROOT / "subsys/ntru/sves/sets.c").read_text()
-    rows = re.findall(r"^SET\(\w+, (ees(\d+)ep\d), (\w+),(?: \w+,){8} (\d+),", table, re.M)
-    return {name: Set(int(id_, 16), int(n), int(salt)) for name, n, id_, salt in rows}
-
-
-SETS = _sets()
+SETS = {it.name: Set(it.id, it.n, it.b_len) for it in table.of_sves(table.read())}
 
 #: Of a key blob: its tag, and its OID with a length.
 HEADER_SIZE = 5

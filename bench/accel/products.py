@@ -1,14 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
 """Products to give the accelerator, and their results by plain arithmetic."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from random import Random
 from typing import NamedTuple
 
-from scripts.env import ROOT
+from scripts.sets import table
 
 Q = 2048
 
@@ -18,14 +17,8 @@ class Shape(NamedTuple):
     weights: tuple[int, ...]
 
 
-def _sets() -> dict[str, Shape]:
-    table = (ROOT / "subsys/ntru/sves/sets.c").read_text()
-    rows = re.findall(r"^SET\(\w+, (ees(\d+)ep\d),(?: \w+,){4} (\d+), (\d+), (\d+),", table, re.M)
-    return {name: Shape(int(n), tuple(map(int, weights))) for name, n, *weights in rows}
-
-
 #: The core's NTRUEncrypt sets.
-SETS = _sets()
+SETS = {it.name: Shape(it.n, it.weights) for it in table.of_sves(table.read())}
 
 
 def pairs(values: Sequence[int]) -> list[int]:

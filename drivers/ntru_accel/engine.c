@@ -44,7 +44,7 @@ static int encrypt(const struct ntru_ctx *ctx, const struct ntru_operation *oper
 	uint8_t *salt = sves_scratch(ctx->workspace);
 
 	for (size_t left = SVES_ATTEMPTS; left > 0 && *failure == 0; left--) {
-		const int err = ntru_sves_random(ctx, salt, operation->set->salt_size);
+		const int err = ntru_scheme_random(ctx, salt, operation->set->salt_size);
 		uint32_t result;
 
 		if (err != 0) {
@@ -94,7 +94,7 @@ static NTRU_NOINLINE int in_hardware(const struct ntru_ctx *ctx,
 
 static bool is_for_the_engine(const struct ntru_operation *operation)
 {
-	return operation->op != NTRU_OP_KEYGEN && SET_IS_SVES(operation->set) &&
+	return operation->op != NTRU_OP_KEYGEN && SET_IS(operation->set, SVES) &&
 	       accel_has_engine(NTRU_ACCEL_DEVICE);
 }
 

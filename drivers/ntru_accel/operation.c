@@ -205,7 +205,7 @@ int ntru_accel_keep(const struct device *dev, const struct ntru_private_key *key
 		return -EWOULDBLOCK;
 	}
 	if (key != NULL && (key->public_key.set == NULL || key->secret == NULL ||
-			    !SET_IS_SVES(key->public_key.set))) {
+			    !SET_IS(key->public_key.set, SVES))) {
 		return -EINVAL;
 	}
 

@@ -76,45 +76,68 @@ const struct ntru_set *ntru_set_by_id(uint8_t id);
 
 /** @cond INTERNAL */
 
-/* N, longest message, bytes of F in a private key, positions in F. */
-#define NTRU_SHAPE_EES401EP1  401, 60, 81, 226
-#define NTRU_SHAPE_EES449EP1  449, 67, 90, 268
-#define NTRU_SHAPE_EES677EP1  677, 101, 136, 314
+/*
+ * A shape is the degree, the longest message, the bytes of a private key that are not in the public
+ * one, and the number of nonzero coefficients of the secret.
+ */
+/* clang-format off */
+/* BEGIN ./run sets */
+#define NTRU_SHAPE_EES401EP1 401, 60, 81, 226
+#define NTRU_SHAPE_EES449EP1 449, 67, 90, 268
+#define NTRU_SHAPE_EES677EP1 677, 101, 136, 314
 #define NTRU_SHAPE_EES1087EP2 1087, 170, 218, 240
-#define NTRU_SHAPE_EES541EP1  541, 86, 109, 98
-#define NTRU_SHAPE_EES613EP1  613, 97, 123, 110
-#define NTRU_SHAPE_EES887EP1  887, 141, 178, 162
+#define NTRU_SHAPE_EES541EP1 541, 86, 109, 98
+#define NTRU_SHAPE_EES613EP1 613, 97, 123, 110
+#define NTRU_SHAPE_EES887EP1 887, 141, 178, 162
 #define NTRU_SHAPE_EES1171EP1 1171, 186, 235, 212
-#define NTRU_SHAPE_EES659EP1  659, 108, 95, 76
-#define NTRU_SHAPE_EES761EP1  761, 125, 105, 84
+#define NTRU_SHAPE_EES659EP1 659, 108, 95, 76
+#define NTRU_SHAPE_EES761EP1 761, 125, 105, 84
 #define NTRU_SHAPE_EES1087EP1 1087, 178, 174, 126
 #define NTRU_SHAPE_EES1499EP1 1499, 247, 218, 158
-#define NTRU_SHAPE_EES401EP2  401, 60, 50, 44
-#define NTRU_SHAPE_EES443EP1  443, 49, 50, 44
-#define NTRU_SHAPE_EES587EP1  587, 76, 70, 56
-#define NTRU_SHAPE_EES743EP1  743, 106, 93, 74
-
-/* p, no message, bytes of a private key that are not in the public one, w. */
+#define NTRU_SHAPE_EES401EP2 401, 60, 50, 44
+#define NTRU_IS_PRODUCT_FORM_EES401EP2 1
+#define NTRU_SHAPE_EES443EP1 443, 49, 50, 44
+#define NTRU_IS_PRODUCT_FORM_EES443EP1 1
+#define NTRU_SHAPE_EES587EP1 587, 76, 70, 56
+#define NTRU_IS_PRODUCT_FORM_EES587EP1 1
+#define NTRU_SHAPE_EES743EP1 743, 106, 93, 74
+#define NTRU_IS_PRODUCT_FORM_EES743EP1 1
 #define NTRU_SHAPE_SNTRUP653 653, 0, 524, 288
-#define NTRU_SHAPE_SNTRUP761 761, 0, 605, 286
-
-/* A set that is not named here packs its N coefficients into 11 bits each. */
 #define NTRU_CIPHERTEXT_OF_SNTRUP653 ~, 897
+#define NTRU_ELEMENT_OF_SNTRUP653 ~, 994
+#define NTRU_SHAPE_SNTRUP761 761, 0, 605, 286
 #define NTRU_CIPHERTEXT_OF_SNTRUP761 ~, 1039
-#define NTRU_ELEMENT_OF_SNTRUP653    ~, 994
-#define NTRU_ELEMENT_OF_SNTRUP761    ~, 1158
+#define NTRU_ELEMENT_OF_SNTRUP761 ~, 1158
+
+#define NTRU_SVES_SETS_(test, x) \
+	test(EES401EP1, x) \
+	test(EES449EP1, x) \
+	test(EES677EP1, x) \
+	test(EES1087EP2, x) \
+	test(EES541EP1, x) \
+	test(EES613EP1, x) \
+	test(EES887EP1, x) \
+	test(EES1171EP1, x) \
+	test(EES659EP1, x) \
+	test(EES761EP1, x) \
+	test(EES1087EP1, x) \
+	test(EES1499EP1, x) \
+	test(EES401EP2, x) \
+	test(EES443EP1, x) \
+	test(EES587EP1, x) \
+	test(EES743EP1, x)
+
+#define NTRU_SNTRUP_SETS_(test, x) \
+	test(SNTRUP653, x) \
+	test(SNTRUP761, x)
+/* END ./run sets */
+/* clang-format on */
+
+#define NTRU_ALL_SETS_(test, x) NTRU_SVES_SETS_(test, x) NTRU_SNTRUP_SETS_(test, x)
+
+/* A set that does not give these sizes packs its N coefficients into 11 bits each. */
 #define NTRU_OR_PACKED_(table, set)                                                                \
 	NTRU_CHOOSE_(NTRU_JOIN_(table, set), ((11 * NTRU_DEGREE_(set) + 7) / 8), ~)
-
-/* clang-format off */
-#define NTRU_SVES_SETS_(test, x) \
-	test(EES401EP1, x) test(EES449EP1, x) test(EES677EP1, x)  test(EES1087EP2, x) \
-	test(EES541EP1, x) test(EES613EP1, x) test(EES887EP1, x)  test(EES1171EP1, x) \
-	test(EES659EP1, x) test(EES761EP1, x) test(EES1087EP1, x) test(EES1499EP1, x) \
-	test(EES401EP2, x) test(EES443EP1, x) test(EES587EP1, x)  test(EES743EP1, x)
-#define NTRU_SNTRUP_SETS_(test, x) test(SNTRUP653, x) test(SNTRUP761, x)
-#define NTRU_ALL_SETS_(test, x) NTRU_SVES_SETS_(test, x) NTRU_SNTRUP_SETS_(test, x)
-/* clang-format on */
 
 #define NTRU_SAME_(a) a
 #define NTRU_DROP_(a)

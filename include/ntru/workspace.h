@@ -20,24 +20,44 @@
 
 #define NTRU_LARGER_(a, b) ((a) + ((b) > (a)) * ((b) - (a)))
 
-/* The multiplier: one of ring/convolve_*.c, and the halfwords that it needs in `operand`. */
-#if defined(CONFIG_NTRU_VARIANT_PATTERN)
-#define NTRU_CONVOLVE_PATTERN_
-#define NTRU_OPERAND_ (2 * NTRU_DEGREE_MAX_ + 64 + NTRU_TERMS_MAX_)
-#elif !defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME)
-#define NTRU_CONVOLVE_LIST_
-#define NTRU_OPERAND_ (2 * NTRU_DEGREE_MAX_ + 64)
-#elif defined(CONFIG_NTRU_SECRET_ADDRESSES)
-#define NTRU_CONVOLVE_SPARSE_
-#define NTRU_OPERAND_ (2 * NTRU_DEGREE_MAX_ + NTRU_SEGMENT_)
+/*
+ * The sampler, and the halfwords of `operand` that it needs. It goes by whether addresses may be
+ * secret, whatever the multiplier.
+ */
+#if !defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME) || defined(CONFIG_NTRU_SECRET_ADDRESSES)
+#define NTRU_SAMPLER_ (2 * NTRU_DEGREE_MAX_ + 64)
 #elif defined(__x86_64__) && defined(__SSE2__) && defined(__GLIBC__) && !defined(__ZEPHYR__)
 #define NTRU_HAS_VECTORS_
-#define NTRU_OPERAND_ (7 * NTRU_DEGREE_MAX_ + 7 * 128 + 64)
+#define NTRU_SAMPLER_ (7 * NTRU_DEGREE_MAX_ + 7 * 128 + 64)
+#else
+#define NTRU_SAMPLE_MASKED_
+#define NTRU_SAMPLER_ (NTRU_CANDIDATES_ + 216)
+#endif
+
+/*
+ * The multiplier. Each branch defines the macro that one convolve_*.c tests, and the halfwords
+ * of `operand` that it needs.
+ */
+#if defined(CONFIG_NTRU_VARIANT_PATTERN)
+#define NTRU_CONVOLVE_PATTERN_
+#define NTRU_MULTIPLIER_ (2 * NTRU_DEGREE_MAX_ + 64 + NTRU_TERMS_MAX_)
+#elif !defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME)
+#define NTRU_CONVOLVE_LIST_
+#define NTRU_MULTIPLIER_ (2 * NTRU_DEGREE_MAX_ + 64)
+#elif defined(CONFIG_NTRU_SECRET_ADDRESSES)
+#define NTRU_CONVOLVE_SPARSE_
+#define NTRU_MULTIPLIER_ (2 * NTRU_DEGREE_MAX_ + NTRU_SEGMENT_)
+#elif defined(NTRU_HAS_VECTORS_)
+#define NTRU_CONVOLVE_VECTOR_
+#define NTRU_MULTIPLIER_ (7 * NTRU_DEGREE_MAX_ + 7 * 128 + 64)
 #else
 #define NTRU_CONVOLVE_TOEPLITZ_
-#define NTRU_OPERAND_ NTRU_LARGER_(NTRU_TOEPLITZ_, NTRU_CANDIDATES_ + 216)
-#define NTRU_PRODUCT_ (2 * NTRU_TOEPLITZ_WORDS_(NTRU_DEGREE_MAX_))
+#define NTRU_MULTIPLIER_   NTRU_TOEPLITZ_
+#define NTRU_PRODUCT_      (2 * NTRU_TOEPLITZ_WORDS_(NTRU_DEGREE_MAX_))
+#define NTRU_OWN_QUOTIENT_ /* It has an ntru_ring_divide(), in place of the common one. */
 #endif
+
+#define NTRU_OPERAND_ NTRU_LARGER_(NTRU_MULTIPLIER_, NTRU_SAMPLER_)
 
 /*
  * The sparse multiplier makes a segment of the product in one pass over the operand. With DSP
@@ -80,7 +100,8 @@
 	(16 * NTRU_BLOCKS_MAX_ + 16 + NTRU_TOEPLITZ_WORDS_(NTRU_DEGREE_MAX_) +                     \
 	 2 * NTRU_TOEPLITZ_SCRATCH_(NTRU_DEGREE_MAX_))
 
-/* Its sampler holds every candidate for a position of F or r, in front of the hash's state. */
+/* The masked sampler holds every candidate for a position of F or r, in front of the hash's state.
+ */
 #define NTRU_CANDIDATES_ (13 * NTRU_TERMS_MAX_ / 4 + 192)
 
 #define NTRU_SVES_WORK_                                                                            \

@@ -1,22 +1,31 @@
 # SPDX-License-Identifier: Apache-2.0
 
-include(checks.cmake)
+# Kconfig would answer an unmet dependency by silently picking something else. So choices that
+# cannot work are refused here and in each folder, with the reason.
+if(NOT (CONFIG_NTRU_KEYGEN OR CONFIG_NTRU_ENCRYPT OR CONFIG_NTRU_DECRYPT))
+  message(FATAL_ERROR
+    "NTRU: no operation is linked. Set CONFIG_NTRU_KEYGEN, CONFIG_NTRU_ENCRYPT or "
+    "CONFIG_NTRU_DECRYPT, or set CONFIG_NTRU=n.")
+endif()
 
 zephyr_library_named(ntru)
 zephyr_library_include_directories(.)
 
 # A file that is one of several alternatives tests Kconfig itself, so that every build of the core,
 # with or without Zephyr, can take whole folders.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-  base/*.[cS] ring/*.[cS] symmetric/*.[cS] sves/*.[cS] kem/*.[cS])
-if(CONFIG_NTRU_NEEDS_SNTRUP)
-  file(GLOB_RECURSE sntrup_sources CONFIGURE_DEPENDS sntrup/*.[cS])
-  list(APPEND core_sources ${sntrup_sources})
-endif()
-if(NOT CONFIG_NTRU_ASM)
-  list(FILTER core_sources EXCLUDE REGEX "\\.S$")
-endif()
-zephyr_library_sources(${core_sources})
+function(ntru_whole_folders)
+  list(TRANSFORM ARGN APPEND "/*.[cS]" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  if(NOT CONFIG_NTRU_ASM)
+    list(FILTER sources EXCLUDE REGEX "\\.S$")
+  endif()
+  zephyr_library_sources(${sources})
+endfunction()
+
+ntru_whole_folders(base ring scheme kem)
+add_subdirectory(symmetric)
+add_subdirectory(sves)
+add_subdirectory_ifdef(CONFIG_NTRU_NEEDS_SNTRUP sntrup)
 
 zephyr_library_link_libraries_ifdef(CONFIG_MBEDTLS mbedTLS)
 

@@ -70,6 +70,7 @@ module ntru_sves_sets #(
 
   always @(posedge clk) begin
     case (set)
+      // BEGIN ./run sets
       8'h22: row <= of( 401, 113,  0,  0, 113, 14, 14, 11, 42,  7, 0, 'h0204);
       8'h23: row <= of( 449, 134,  0,  0, 134, 16, 16,  9, 47,  8, 0, 'h0303);
       8'h24: row <= of( 677, 157,  0,  0, 157, 24, 24, 11, 29,  7, 1, 'h0503);
@@ -86,6 +87,7 @@ module ntru_sves_sets #(
       8'h32: row <= of( 443,   9,  8,  5, 115, 32, 16,  9,  5,  5, 1, 'h0311);
       8'h33: row <= of( 587,  10, 10,  8, 157, 32, 24, 11,  7,  6, 1, 'h0511);
       8'h31: row <= of( 743,  11, 11, 15, 204, 32, 32, 13,  6,  7, 1, 'h0610);
+      // END ./run sets
       default: row <= 0;
     endcase
   end

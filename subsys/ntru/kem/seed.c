@@ -4,9 +4,9 @@
  * A key pair from a seed. Key generation's request number i, counted from 0, is answered with
  * HKDF-SHA-256(no salt, seed, "zephyr-ntru keygen v1" || set id || i), i being one byte.
  *
- * Streamlined NTRU Prime draws kilobytes, in requests whose sizes are no part of its standard. They
- * come from one stream, whose block j is SHA-256(k || j): k is 32 bytes for i = 0, and j is 4
- * bytes, big-endian.
+ * That is for NTRUEncrypt. Another scheme may draw kilobytes, in requests whose sizes are no part
+ * of its standard. They come from one stream, whose block j is SHA-256(k || j): k is 32 bytes for i
+ * = 0, and j is 4 bytes, big-endian.
  */
 
 #include <ntru/ntru.h>
@@ -15,7 +15,7 @@
 
 #include "base/wipe.h"
 #include "base/words.h"
-#include "sves/set.h"
+#include "scheme/set.h"
 #include "symmetric/hmac.h"
 
 #define LABEL      "zephyr-ntru keygen v1"
@@ -24,7 +24,7 @@
 struct source {
 	const uint8_t *seed;
 	uint8_t info[LABEL_SIZE + 2];
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#ifdef SCHEME_DISPATCH
 	uint32_t drawn;
 #endif
 };
@@ -40,7 +40,7 @@ static int expand(void *user, uint8_t *out, size_t len)
 	return error;
 }
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#ifdef SCHEME_DISPATCH
 #define INPUT_SIZE (NTRU_SHA256_SIZE + 4)
 
 /* Not inlined, so that its state is not on the stack above the key derivation's. */
@@ -93,8 +93,8 @@ int ntru_keygen_from_seed(const struct ntru_ctx *ctx, const struct ntru_set *set
 		source.info[LABEL_SIZE] = ntru_set_info(set)->id;
 		seeded = *ctx;
 		seeded.random = expand;
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
-		seeded.random = SET_IS_SVES(set) ? expand : stream;
+#ifdef SCHEME_DISPATCH
+		seeded.random = SET_IS(set, SVES) ? expand : stream;
 #endif
 		seeded.random_user = &source;
 	}

@@ -11,7 +11,7 @@
 
 #include "ring/ring.h"
 
-#ifdef NTRU_HAS_VECTORS_
+#ifdef NTRU_CONVOLVE_VECTOR_
 
 #include <string.h>
 

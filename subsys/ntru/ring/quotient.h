@@ -15,8 +15,8 @@ int ntru_ring_invert(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_s
 
 /*
  * Writes h. The workspace's `product` lists the positions where g is +1, `minus` + 1 of them, and
- * then the `minus` where it is -1. With the Toeplitz multiplier, whose sampler makes no such list,
- * `trits` holds a binary polynomial for each sign instead.
+ * then the `minus` where it is -1. The masked sampler makes no such list, and leaves a binary
+ * polynomial for each sign in `trits` instead.
  */
 int ntru_ring_divide(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_sparse *F,
 		     size_t minus);

@@ -9,7 +9,8 @@
 
 #include "ring/quotient.h"
 
-#if defined(CONFIG_NTRU_KEYGEN) && (defined(NTRU_CONVOLVE_SPARSE_) || defined(NTRU_HAS_VECTORS_))
+#if defined(CONFIG_NTRU_KEYGEN) && defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME) &&                   \
+	!defined(NTRU_OWN_QUOTIENT_)
 
 #include "base/ct.h"
 #include "base/wipe.h"
@@ -52,8 +53,12 @@ int ntru_ring_divide(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_s
 	ntru_word *wrong = (ntru_word *)ws->product;
 	int error = 0;
 
+#ifdef NTRU_SAMPLE_MASKED_
+	(void)minus;
+#else
 	(void)ntru_bitmap_scatter(
 		is_minus, F->n, ntru_bitmap_scatter(is_plus, F->n, ws->product, minus + 1), minus);
+#endif
 #ifdef RING_ROWS
 	if (ctx->engine == NULL || ctx->engine->product == NULL) {
 		ntru_ring_divide_bytes(ws, h, F);

@@ -2,8 +2,6 @@
 
 /* Validating a private key. Each function returns zero exactly when its part is right. */
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
-
 #include <errno.h>
 
 #include "sntrup/layout.h"
@@ -68,5 +66,3 @@ int ntru_sntrup_check_private(const struct ntru_sntrup_set *set, void *work,
 	ntru_sntrup_wipe_stack();
 	return error == 0 && wrong != 0 ? -EINVAL : error;
 }
-
-#endif

@@ -4,7 +4,7 @@
 
 #include "sntrup/sort.h"
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(SORT_BY_RADIX) && !defined(CONFIG_NTRU_ASM)
+#if defined(SORT_BY_RADIX) && !defined(CONFIG_NTRU_ASM)
 
 #include "sntrup/radix.h"
 

@@ -12,7 +12,7 @@
 
 #include "sntrup/divsteps.h"
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN) && defined(DIVSTEPS_JUMP)
+#if defined(CONFIG_NTRU_KEYGEN) && defined(DIVSTEPS_JUMP)
 
 #include "base/wipe.h"
 #include "base/words.h"

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * The mixed-radix encoding. A pass merges neighbours and writes their low bytes, until one value is
+ * Encode and Decode, the mixed-radix encoding behind Rq_encode and Rounded_encode.
+ *
+ * A pass merges neighbours and writes their low bytes, until one value is
  * left. In any pass all moduli but the last are equal, and none depends on the values.
  */
-
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
 
 #include "sntrup/poly.h"
 
@@ -279,5 +279,3 @@ void ntru_sntrup_decode_rounded(const struct ntru_sntrup_set *set, sntrup_coeffi
 	       in + (set->ciphertext_size - SNTRUP_HASH_SIZE));
 	rescale(a, set->p, 3, -(int32_t)(set->q / 2));
 }
-
-#endif

@@ -4,7 +4,7 @@
 
 #include "sntrup/filter.h"
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_TOOM_) && !defined(FILTER_IN_ASSEMBLY)
+#if defined(NTRU_SNTRUP_TOOM_) && !defined(FILTER_IN_ASSEMBLY)
 
 void ntru_sntrup_filter(ntru_word *out, const ntru_word *in, size_t n, const struct filter *filter,
 			uint32_t q_inverse, int32_t q)

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
-
 #include "sntrup/hankel.h"
 
 int32_t ntru_sntrup_hankel_table(size_t p, struct sntrup_modulus m, sntrup_coefficient *t,
@@ -24,5 +22,3 @@ int32_t ntru_sntrup_hankel_table(size_t p, struct sntrup_modulus m, sntrup_coeff
 	*middle = (int16_t)sntrup_centre(m, first + here);
 	return here * sntrup_small_at(small, p - 1);
 }
-
-#endif

@@ -2,7 +2,7 @@
 
 /* 1/g in R/3, bit-sliced. See divsteps.h. */
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN)
+#ifdef CONFIG_NTRU_KEYGEN
 
 #include "sntrup/divsteps.h"
 

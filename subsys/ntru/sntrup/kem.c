@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Encapsulation and decapsulation. */
+/* Encap and Decap. */
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) &&                                                           \
-	(defined(CONFIG_NTRU_ENCRYPT) || defined(CONFIG_NTRU_DECRYPT))
+#if defined(CONFIG_NTRU_ENCRYPT) || defined(CONFIG_NTRU_DECRYPT)
 
 #include "sntrup/layout.h"
 #include "sntrup/operation.h"
@@ -14,9 +13,11 @@ static int hide(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 {
 	int error;
 
+	/* ZEncrypt: c = Rounded_encode(Round(h * r)). */
 	ntru_sntrup_decode_public(set, work->area, public_key);
 	ntru_sntrup_multiply(set, work->area, work->small);
 	ntru_sntrup_encode_rounded(set, ciphertext, work->area);
+	/* HashConfirm, of r and the public key, follows c. */
 	error = ntru_sntrup_hash(work, work->digests[0], SNTRUP_INPUT, NULL, work->small,
 				 set->small_size);
 	if (error != 0) {
@@ -32,6 +33,7 @@ static int hide(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 static NTRU_NOINLINE int draw_r(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 				ntru_random_fn random, void *user)
 {
+	/* Encap: r = Inputs_random, which is Short_random. */
 	return ntru_sntrup_draw_short(set, work, random, user, work->small);
 }
 
@@ -53,6 +55,7 @@ static NTRU_NOINLINE int encapsulate(const struct ntru_sntrup_set *set, struct s
 		return error;
 	}
 	ct_declassify(ciphertext, set->ciphertext_size);
+	/* Encap: the secret is HashSession(1, r, C). */
 	return ntru_sntrup_hash(work, secret, SNTRUP_ACCEPTED, work->digests[0], ciphertext,
 				set->ciphertext_size);
 }
@@ -79,7 +82,9 @@ int ntru_sntrup_encapsulate(const struct ntru_sntrup_set *set, void *work, ntru_
 
 #ifdef CONFIG_NTRU_DECRYPT
 
-/* Leaves r in work->small: what the ciphertext hides if that is short, else w ones and then zeros.
+/*
+ * ZDecrypt. Leaves r in work->small: what the ciphertext hides if that is short, else w ones and
+ * then zeros.
  */
 static NTRU_NOINLINE void recover(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 				  const uint8_t *smalls, const uint8_t *ciphertext)
@@ -90,6 +95,7 @@ static NTRU_NOINLINE void recover(const struct ntru_sntrup_set *set, struct sntr
 	uint8_t *small = work->small;
 	uint32_t is_short;
 
+	/* Decrypt: e = 3 f c in R/q, taken into R/3. */
 	ntru_sntrup_decode_rounded(set, work->area, ciphertext);
 	ntru_sntrup_multiply(set, work->area, smalls);
 	/* Centring 3x takes off q, which is 1 modulo 3, or adds it, or leaves a multiple of 3. */
@@ -100,6 +106,7 @@ static NTRU_NOINLINE void recover(const struct ntru_sntrup_set *set, struct sntr
 					  ct_negative((uint32_t)(sixth + at[i])));
 		}
 	}
+	/* Decrypt: r = e v, if that has weight w. */
 	ntru_sntrup_multiply_mod3(set, work->area, smalls + size);
 	is_short = ct_equal(ntru_sntrup_small_pack(set, small, work->area), set->w);
 	for (size_t i = 0; i < ones; i++) {
@@ -147,6 +154,7 @@ static NTRU_NOINLINE int derive(const struct ntru_sntrup_set *set, struct sntrup
 	if (error != 0) {
 		return error;
 	}
+	/* Decap: HashSession(1, r, C) if Hide(r) is C, and otherwise HashSession(0, rho, C). */
 	rejected = ct_nonzero(ciphertexts_differ(again, ciphertext, set->ciphertext_size));
 	for (size_t i = 0; i < SNTRUP_HASH_SIZE; i++) {
 		work->digests[0][i] =

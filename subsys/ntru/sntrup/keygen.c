@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN)
+/* KEM_KeyGen: the core's KeyGen, its encodings (ZKeyGen), and then rho and Hash4(pk). */
+
+#ifdef CONFIG_NTRU_KEYGEN
 
 #include <errno.h>
 
@@ -11,7 +13,7 @@
  */
 #define TRIES 28
 
-/* Leaves g in work->small. */
+/* KeyGen: g = Small_random, until it has an inverse v in R/3. Leaves g in work->small. */
 static NTRU_NOINLINE int draw_g(const struct ntru_sntrup_set *set, struct sntrup_work *work,
 				ntru_random_fn random, void *user, uint8_t *inverse)
 {
@@ -35,6 +37,7 @@ static NTRU_NOINLINE int generate(const struct ntru_sntrup_set *set, void *work,
 	size_t size = set->small_size;
 	int error = draw_g(set, parts, random, user, smalls + size);
 
+	/* KeyGen: f = Short_random, and h = g / 3f. */
 	if (error == 0) {
 		error = ntru_sntrup_draw_short(set, parts, random, user, smalls);
 	}
@@ -42,6 +45,7 @@ static NTRU_NOINLINE int generate(const struct ntru_sntrup_set *set, void *work,
 		sntrup_coefficient *h =
 			ntru_sntrup_divide(set, work, parts->small, smalls, public_key, tail);
 
+		/* ZKeyGen: pk = Rq_encode(h). KEM_KeyGen: rho, and Hash4(pk). */
 		ntru_sntrup_encode_public(set, public_key, h);
 		ct_declassify(public_key, set->public_key_size);
 		error = ntru_sntrup_random(random, user, tail, size);

@@ -4,7 +4,7 @@
 
 #include <ntru/sntrup_work.h>
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_TOOM_) && !defined(CONFIG_NTRU_ASM)
+#if defined(NTRU_SNTRUP_TOOM_) && !defined(CONFIG_NTRU_ASM)
 
 #include "sntrup/lanes.h"
 

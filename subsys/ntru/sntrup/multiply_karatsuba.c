@@ -12,7 +12,7 @@
 
 #include <ntru/sntrup_work.h>
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_KARATSUBA_)
+#ifdef NTRU_SNTRUP_KARATSUBA_
 
 #include <stdbool.h>
 

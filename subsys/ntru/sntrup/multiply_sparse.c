@@ -12,8 +12,7 @@
 
 #include <ntru/sntrup_work.h>
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_SPARSE_) &&                           \
-	!defined(CONFIG_NTRU_ASM_AVR)
+#if defined(NTRU_SNTRUP_SPARSE_) && !defined(CONFIG_NTRU_ASM_AVR)
 
 #include "base/words.h"
 #include "sntrup/hankel.h"

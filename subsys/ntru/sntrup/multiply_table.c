@@ -7,7 +7,7 @@
 
 #include <ntru/sntrup_work.h>
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_SPARSE_)
+#ifdef NTRU_SNTRUP_SPARSE_
 
 #include "base/words.h"
 #include "sntrup/trits.h"

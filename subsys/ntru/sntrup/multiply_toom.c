@@ -8,7 +8,7 @@
 
 #include <ntru/sntrup_work.h>
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_TOOM_)
+#ifdef NTRU_SNTRUP_TOOM_
 
 #include <stdbool.h>
 
@@ -21,15 +21,13 @@ _Static_assert(TOOM_BLOCK == FILTER_TAPS, "a block is the taps of one filter");
 /* They are not reached from the set, so that a program with no product does not link them. */
 NTRU_INLINE const struct toom_tables *tables_of(const struct ntru_sntrup_set *set)
 {
-#if defined(CONFIG_NTRU_WITH_SNTRUP653) && defined(CONFIG_NTRU_WITH_SNTRUP761)
-	return set->p == 653 ? &ntru_sntrup_toom653 : &ntru_sntrup_toom761;
-#elif defined(CONFIG_NTRU_WITH_SNTRUP653)
-	(void)set;
-	return &ntru_sntrup_toom653;
-#else
-	(void)set;
-	return &ntru_sntrup_toom761;
-#endif
+	const struct toom_tables *tables = NULL;
+
+	/* The first linked set needs no test. */
+#define PICK(name)                                                                                 \
+	tables = tables == NULL || set->p == NTRU_DEGREE_(name) ? &ntru_toom_##name : tables;
+	NTRU_LINKED_SNTRUP_(PICK)
+	return tables;
 }
 
 /* Writes the small factor as 8 rows, with each block backwards, as taps are. */

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
-
 #include "sntrup/operation.h"
 
 #include "base/stack.h"
@@ -36,5 +34,3 @@ int ntru_sntrup_hash(struct sntrup_work *work, uint8_t *out, uint8_t domain, con
 }
 
 STACK_WIPE(ntru_sntrup_wipe_stack, STACK_BYTES + STACK_MARGIN)
-
-#endif

@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Drawing and encoding small polynomials. */
-
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+/* Drawing and encoding small polynomials: Small_random, Short_random and Small_encode. */
 
 #include <errno.h>
 
@@ -68,5 +66,3 @@ int ntru_sntrup_draw_short(const struct ntru_sntrup_set *set, struct sntrup_work
 	ntru_sntrup_sort_small(small, words, set->p);
 	return 0;
 }
-
-#endif

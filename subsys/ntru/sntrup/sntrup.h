@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * Streamlined NTRU Prime (round 3) on the standard's own bytes.
+ * Streamlined NTRU Prime (round 3) on the standard's own bytes. The standard is "NTRU Prime: round
+ * 3" (2020-10-07), and comments name each step as its Sage and C reference code do, such as KeyGen
+ * and Hide.
  *
  * `work` is NTRU_SNTRUP_WORK_SIZE_(p) bytes of RAM, aligned to 8. It is left holding secrets, for
  * the caller to wipe; the stack is not. Other buffers may have any alignment, have the sizes that
@@ -34,8 +36,8 @@ struct ntru_sntrup_set {
 	uint32_t q_inverse;  /* modulo 2^32 */
 };
 
-extern const struct ntru_sntrup_set ntru_sntrup653; /* with CONFIG_NTRU_WITH_SNTRUP653 */
-extern const struct ntru_sntrup_set ntru_sntrup761; /* with CONFIG_NTRU_WITH_SNTRUP761 */
+#define SNTRUP_DECLARE(set) extern const struct ntru_sntrup_set ntru_parameters_##set;
+NTRU_LINKED_SNTRUP_(SNTRUP_DECLARE)
 
 /*
  * A private key comes in three parts, which the standard joins in this order:

@@ -2,8 +2,7 @@
 
 /* One division step in R/q: the C twin of arch/sweep_*.S. */
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN) &&                            \
-	!defined(CONFIG_NTRU_ASM) && !defined(CONFIG_NTRU_ASM_AVR)
+#if defined(CONFIG_NTRU_KEYGEN) && !defined(CONFIG_NTRU_ASM) && !defined(CONFIG_NTRU_ASM_AVR)
 
 #include "sntrup/divsteps.h"
 

@@ -33,8 +33,8 @@ struct toom_tables {
 	struct toom_matrix interpolate[2][2]; /* from the first 8 points; from the others */
 };
 
-extern const struct toom_tables ntru_sntrup_toom653;
-extern const struct toom_tables ntru_sntrup_toom761;
+#define TOOM_DECLARE(set) extern const struct toom_tables ntru_toom_##set;
+NTRU_LINKED_SNTRUP_(TOOM_DECLARE)
 
 /* What `area` holds during a product. */
 struct __attribute__((may_alias)) toom_area {

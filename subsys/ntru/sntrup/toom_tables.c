@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The matrices of toom.h, as tests/core/sntrup/make_toom_tables.py writes them. */
+/* The matrices of toom.h. */
 
 #include <ntru/sntrup_work.h>
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_TOOM_)
+#ifdef NTRU_SNTRUP_TOOM_
 
 #include "sntrup/toom.h"
 
 /* clang-format off */
-
+/* BEGIN ./run sets */
 #ifdef CONFIG_NTRU_WITH_SNTRUP653
-const struct toom_tables ntru_sntrup_toom653 = {
+const struct toom_tables ntru_toom_SNTRUP653 = {
 	.evaluate[0].at = {
 		{-1951, -1951, -1951, -1951, -1951, -1951, -1951, -1951},
 		{-1951,  1438,  1131,   -97,  -388, -1552, -1587, -1727},
@@ -122,9 +122,8 @@ const struct toom_tables ntru_sntrup_toom653 = {
 	},
 };
 #endif
-
 #ifdef CONFIG_NTRU_WITH_SNTRUP761
-const struct toom_tables ntru_sntrup_toom761 = {
+const struct toom_tables ntru_toom_SNTRUP761 = {
 	.evaluate[0].at = {
 		{  433,   433,   433,   433,   433,   433,   433,   433},
 		{  433,  1732, -2254,   166,   664, -1935,  1442,  1177},
@@ -235,7 +234,7 @@ const struct toom_tables ntru_sntrup_toom761 = {
 	},
 };
 #endif
-
+/* END ./run sets */
 /* clang-format on */
 
 #endif

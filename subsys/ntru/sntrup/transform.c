@@ -4,7 +4,7 @@
 
 #include "sntrup/toom.h"
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_TOOM_) && !defined(FILTER_IN_ASSEMBLY)
+#if defined(NTRU_SNTRUP_TOOM_) && !defined(FILTER_IN_ASSEMBLY)
 
 void ntru_sntrup_transform(ntru_word *blocks, const struct toom_matrix *matrix, uint32_t q_inverse,
 			   int32_t q)

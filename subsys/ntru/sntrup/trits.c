@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
-
 #include "sntrup/trits.h"
 
 void ntru_sntrup_trits_pack(struct trits *out, size_t words, const sntrup_coefficient *a, size_t n)
@@ -42,5 +40,4 @@ void ntru_sntrup_trits_add(struct trits *sum, const struct trits *a, size_t word
 	}
 }
 
-#endif
 #endif

@@ -2,8 +2,7 @@
 
 /* One division step in R/3: the C twin of arch/trits_sweep_armv7em.S. */
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN) &&                            \
-	!(defined(CONFIG_NTRU_ASM) && defined(__ARM_FEATURE_SIMD32))
+#if defined(CONFIG_NTRU_KEYGEN) && !(defined(CONFIG_NTRU_ASM) && defined(__ARM_FEATURE_SIMD32))
 
 #include "sntrup/divsteps.h"
 

@@ -68,7 +68,7 @@ int ntru_sves_blind(struct ntru_workspace *ws, const struct ntru_public_key *key
 {
 	const struct ntru_set *set = key->set;
 	const uint8_t *salt = (const uint8_t *)ws->carried;
-	const size_t around = SVES_OID_SIZE + (size_t)set->salt_size + set->key_prefix;
+	const size_t around = BLOB_OID_SIZE + (size_t)set->salt_size + set->key_prefix;
 	const uint8_t *message = salt + set->salt_size + 1;
 	uint8_t *seed = sves_scratch(ws);
 
@@ -76,22 +76,22 @@ int ntru_sves_blind(struct ntru_workspace *ws, const struct ntru_public_key *key
 
 	/* The message is zero past `len`, or else the decryption has failed already. */
 #ifdef CONFIG_NTRU_SECRET_ADDRESSES
-	copy(seed + SVES_OID_SIZE, message, max_len);
-	copy_tail(seed + SVES_OID_SIZE + len, salt, key);
+	copy(seed + BLOB_OID_SIZE, message, max_len);
+	copy_tail(seed + BLOB_OID_SIZE + len, salt, key);
 #else
 	if (min_len == max_len) {
-		copy(seed + SVES_OID_SIZE, message, max_len);
+		copy(seed + BLOB_OID_SIZE, message, max_len);
 	}
-	copy_tail(seed + SVES_OID_SIZE + min_len, salt, key);
+	copy_tail(seed + BLOB_OID_SIZE + min_len, salt, key);
 	if (min_len < max_len) {
 		slide(sves_scratch(ws), (around + min_len + 3) / 4, (uint32_t)(len - min_len),
 		      max_len - min_len);
 		for (size_t i = 0; i < max_len; i++) {
-			seed[SVES_OID_SIZE + i] |= message[i];
+			seed[BLOB_OID_SIZE + i] |= message[i];
 		}
 	}
 #endif
-	for (size_t i = 0; i < SVES_OID_SIZE; i++) {
+	for (size_t i = 0; i < BLOB_OID_SIZE; i++) {
 		seed[i] = set->oid[i];
 	}
 

@@ -16,7 +16,7 @@
 #include "base/ct.h"
 #include "base/wipe.h"
 #include "ring/trits.h"
-#include "sves/patterns.h"
+#include "sves/baselines/patterns.h"
 #include "sves/secret.h"
 
 /*
@@ -49,7 +49,7 @@ static NTRU_NOINLINE int decrypt(const struct ntru_ctx *ctx, const struct ntru_o
 	size_t len;
 	int error;
 
-	/* m' = (1 + 3F) * e mod 3. */
+	/* m' = (1 + 3F) * e mod 3, which must have dm0 of each trit (9.2.3). */
 #ifdef CONFIG_NTRU_VARIANT_PATTERN
 	error = ntru_sves_patterns_product(ctx, operation->private_key, operation->in);
 #else
@@ -63,12 +63,12 @@ static NTRU_NOINLINE int decrypt(const struct ntru_ctx *ctx, const struct ntru_o
 	ntru_trits_reduce(ws->trits, ws->operand, ws->product, set->n);
 	bad |= ntru_sves_too_light(ws, set);
 
-	/* The formatted message is m' less the mask of e - m'. */
+	/* M = b || octL || m || p0 is m' less the mask (MGF-TP-1, 8.4.1.1) of R = e - m'. */
 	error = ntru_sves_mask(ws, set, (ntru_word *)ws->product, ws->operand, ws->trits, &bad);
 	bad |= ntru_sves_decode(ws, set, (ntru_word *)ws->product);
 	len = read_length(ws, set, operation->exact_len, max_len, &bad);
 
-	/* Encrypting it again must give e. */
+	/* With r from sData again (IGF-2, 8.4.2.1), r * h must be R (9.2.3). */
 	if (error == 0) {
 		error = ntru_sves_blind(ws, operation->public_key, len, operation->exact_len,
 					max_len, &bad);
@@ -128,7 +128,7 @@ NTRU_INLINE int run(const struct ntru_ctx *ctx, const struct ntru_private_key *k
 		.exact_len = exact_len,
 		.software = software,
 	};
-	return ntru_sves_run(ctx, &operation);
+	return ntru_scheme_run(ctx, &operation);
 }
 
 int SVES_ENTRY(decrypt)(const struct ntru_ctx *ctx, const struct ntru_private_key *key,

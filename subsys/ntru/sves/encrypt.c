@@ -23,17 +23,21 @@ NTRU_INLINE int attempt(const struct ntru_ctx *ctx, const struct ntru_operation 
 	const struct ntru_set *set = operation->set;
 	const size_t len = operation->in_len;
 	uint32_t bad = 0;
+	/* r, from sData by IGF-2 (8.4.2.1). */
 	int error = ntru_sves_blind(ws, operation->public_key, len, len, len, &bad);
 
+	/* R = r * h (9.2.2). */
 	if (error == 0) {
 		error = sves_product(ctx, set, operation->public_key->element);
 	}
+	/* The mask, from R mod 4 by MGF-TP-1 (8.4.1.1). */
 	if (error == 0) {
 		error = ntru_sves_mask(ws, set, ws->trits, ws->product, NULL, &bad);
 	}
 	if (error != 0) {
 		return error;
 	}
+	/* m' = Mtrin + mask mod 3, which must have dm0 of each trit (9.2.2). */
 	ntru_sves_encode(ws, set);
 	return ct_reveal(ct_nonzero(bad | ntru_sves_too_light(ws, set))) ? 1 : 0;
 }
@@ -44,13 +48,14 @@ static NTRU_NOINLINE int encrypt(const struct ntru_ctx *ctx, const struct ntru_o
 	const struct ntru_set *set = operation->set;
 	uint8_t *formatted = (uint8_t *)ws->carried;
 
+	/* M = b || octL || m || p0 (9.2.2), with a new b for each attempt. */
 	ntru_wipe(ws->carried, sizeof(ws->carried));
 	formatted[set->salt_size] = (uint8_t)operation->in_len;
 	if (operation->in_len > 0) {
 		memcpy(formatted + set->salt_size + 1, operation->in, operation->in_len);
 	}
 	for (size_t left = SVES_ATTEMPTS; left > 0; left--) {
-		int result = ntru_sves_random(ctx, formatted, set->salt_size);
+		int result = ntru_scheme_random(ctx, formatted, set->salt_size);
 
 		if (result == 0) {
 			result = attempt(ctx, operation);
@@ -59,6 +64,7 @@ static NTRU_NOINLINE int encrypt(const struct ntru_ctx *ctx, const struct ntru_o
 			return result;
 		}
 		if (result == 0) {
+			/* e = R + m' (9.2.2). */
 			ntru_trits_add_to(ws->product, ws->trits, set->n);
 			ntru_ring_pack(operation->out, ws->product, set->n);
 			ct_declassify(operation->out, set->info.ciphertext_size);
@@ -103,7 +109,7 @@ int SVES_ENTRY(encrypt)(const struct ntru_ctx *ctx, const struct ntru_public_key
 		.out_size = ciphertext_size,
 		.software = software,
 	};
-	result = ntru_sves_run(ctx, &operation);
+	result = ntru_scheme_run(ctx, &operation);
 	if (result < 0) {
 		ntru_wipe(ciphertext, key->set->info.ciphertext_size);
 	}

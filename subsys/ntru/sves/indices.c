@@ -192,7 +192,7 @@ int ntru_sves_draw_sparse(struct ntru_workspace *ws, const struct ntru_set *set,
 	return draw(ws, set, &lists, set->index_digests, bad);
 }
 
-#if defined(CONFIG_NTRU_KEYGEN) && defined(NTRU_CONVOLVE_TOEPLITZ_)
+#if defined(CONFIG_NTRU_KEYGEN) && defined(NTRU_SAMPLE_MASKED_)
 
 int ntru_sves_draw_g(struct ntru_workspace *ws, const struct ntru_set *set, uint32_t *bad)
 {

@@ -15,8 +15,7 @@
 #include "base/ct.h"
 #include "base/wipe.h"
 #include "ring/quotient.h"
-#include "sves/keygen.h"
-#include "sves/public_key.h"
+#include "scheme/keygen.h"
 
 /* Starts the stream from a fresh seed. */
 static int reseed(const struct ntru_ctx *ctx, const struct ntru_set *set)
@@ -26,7 +25,7 @@ static int reseed(const struct ntru_ctx *ctx, const struct ntru_set *set)
 	int error;
 
 	ntru_wipe(seed, NTRU_STREAM_PADDED(len));
-	error = ntru_sves_random(ctx, seed, len);
+	error = ntru_scheme_random(ctx, seed, len);
 	ntru_stream_init(sves_stream(ctx->workspace), set->hash, seed, len, len, len);
 	return error;
 }
@@ -39,6 +38,7 @@ static int attempt(const struct ntru_ctx *ctx, const struct ntru_set *set, uint8
 	uint32_t bad = 0;
 	int result = reseed(ctx, set);
 
+	/* F by IGF-2 (8.4.2.1). f = 1 + 3F must have an inverse. */
 	if (result == 0) {
 		result = ntru_sves_draw_sparse(ws, set, &bad);
 	}
@@ -48,6 +48,7 @@ static int attempt(const struct ntru_ctx *ctx, const struct ntru_set *set, uint8
 	if (result == 0) {
 		result = reseed(ctx, set);
 	}
+	/* g by IGF-2 too, with dg + 1 coefficients of +1 and dg of -1. */
 	if (result == 0) {
 		result = ntru_sves_draw_g(ws, set, &bad);
 	}
@@ -65,12 +66,12 @@ static NTRU_NOINLINE int generate(const struct ntru_ctx *ctx,
 	int result = 1;
 
 	for (size_t left = SVES_ATTEMPTS; left > 0 && result > 0; left--) {
-		result = attempt(ctx, set, blob + SVES_HEADER_SIZE);
+		result = attempt(ctx, set, blob + BLOB_HEADER_SIZE);
 	}
 	if (result != 0) {
 		return result < 0 ? result : -EIO;
 	}
-	ntru_sves_header_write(blob, SVES_TAG_PRIVATE, set);
+	ntru_blob_header_write(blob, BLOB_TAG_PRIVATE, set);
 	ct_declassify(blob, set->info.public_key_size);
 	ntru_sves_secret_write(ctx->workspace, set, blob + set->info.public_key_size);
 	return set->info.private_key_size;
@@ -87,7 +88,7 @@ static int software(const struct ntru_ctx *ctx, const struct ntru_operation *ope
 int SVES_ENTRY(keygen)(const struct ntru_ctx *ctx, const struct ntru_set *set,
 		       struct ntru_private_key *key, uint8_t *blob, size_t blob_size)
 {
-	return sves_run_keygen(ctx, set, key, blob, blob_size, software, ntru_sves_default_form);
+	return scheme_run_keygen(ctx, set, key, blob, blob_size, software, ntru_sves_default_form);
 }
 
 #endif

@@ -58,16 +58,16 @@ static int parse(struct ntru_private_key *key, const uint8_t *data, size_t len)
 	if (error != 0) {
 		return error;
 	}
-	key->form = data[0] == SVES_TAG_PRIVATE ? ntru_sves_default_form(set) : data[0];
+	key->form = data[0] == BLOB_TAG_PRIVATE ? ntru_sves_default_form(set) : data[0];
 	if (len < set->info.public_key_size ||
 	    !ntru_sves_secret_fits(set, key->form, len - set->info.public_key_size)) {
 		return -EBADMSG;
 	}
 	key->secret = data + set->info.public_key_size;
-	error = ntru_sves_element_check(set, data + SVES_HEADER_SIZE);
+	error = ntru_sves_element_check(set, data + BLOB_HEADER_SIZE);
 	return error != 0
 		       ? error
-		       : ntru_sves_public_key_set(&key->public_key, set, data + SVES_HEADER_SIZE);
+		       : ntru_scheme_public_key_set(&key->public_key, set, data + BLOB_HEADER_SIZE);
 }
 
 int SVES_ENTRY(private_key_import)(const struct ntru_ctx *ctx, struct ntru_private_key *key,

@@ -56,27 +56,20 @@ static int der_read(const struct ntru_set **set, const uint8_t *data, size_t len
 		return -EBADMSG;
 	}
 	*set = ntru_set_by_id(data[DER_SET_AT]);
-	if (*set == NULL || !SET_IS_SVES(*set)) {
+	if (*set == NULL || !SET_IS(*set, SVES)) {
 		return -ENOTSUP;
 	}
 	der_prefix(prefix, *set);
 	return memcmp(data, prefix, sizeof(prefix)) == 0 ? 0 : -EBADMSG;
 }
 
-void ntru_sves_header_write(uint8_t *out, uint8_t tag, const struct ntru_set *set)
-{
-	out[0] = tag;
-	out[1] = SVES_OID_SIZE;
-	memcpy(out + 2, set->oid, SVES_OID_SIZE);
-}
-
 int ntru_sves_header_read(const struct ntru_set **set, const uint8_t *data, size_t len)
 {
-	if (len < SVES_HEADER_SIZE || data[1] != SVES_OID_SIZE) {
+	if (len < BLOB_HEADER_SIZE || data[1] != BLOB_OID_SIZE) {
 		return -EBADMSG;
 	}
-	*set = ntru_sves_set_by_oid(data + 2);
-	return *set != NULL && SET_IS_SVES(*set) ? 0 : -ENOTSUP;
+	*set = ntru_scheme_set_by_oid(data + 2);
+	return *set != NULL && SET_IS(*set, SVES) ? 0 : -ENOTSUP;
 }
 
 /* h(1) = 3 g(1) / f(1) = 3. Any one damaged coefficient changes that. */
@@ -97,29 +90,10 @@ int ntru_sves_element_check(const struct ntru_set *set, const uint8_t *element)
 	return (sum & RING_MASK) == 3 && ring_fill_bits(element, set->n) == 0 ? 0 : -EBADMSG;
 }
 
-int ntru_sves_public_key_set(struct ntru_public_key *key, const struct ntru_set *set,
-			     const uint8_t *element)
-{
-	uint8_t header[SVES_HEADER_SIZE];
-	struct ntru_hash hash;
-	int error;
-
-	ntru_sves_header_write(header, SVES_TAG_PUBLIC, set);
-	ntru_hash_init(&hash, &ntru_sha256);
-	ntru_hash_update(&hash, header, sizeof(header));
-	ntru_hash_update(&hash, element,
-			 SET_IS_SVES(set) ? set->info.ciphertext_size
-					  : set->info.public_key_size - SVES_HEADER_SIZE);
-	error = ntru_hash_final(&hash, key->fingerprint);
-	key->set = error == 0 ? set : NULL;
-	key->element = error == 0 ? element : NULL;
-	return error;
-}
-
 int SVES_ENTRY(public_key_import)(struct ntru_public_key *key, const uint8_t *data, size_t len)
 {
 	const struct ntru_set *set = NULL;
-	size_t before = SVES_HEADER_SIZE;
+	size_t before = BLOB_HEADER_SIZE;
 	int error = -EBADMSG;
 
 	if (key == NULL) {
@@ -129,7 +103,7 @@ int SVES_ENTRY(public_key_import)(struct ntru_public_key *key, const uint8_t *da
 	if (data == NULL) {
 		return -EINVAL;
 	}
-	if (len > 0 && data[0] == SVES_TAG_PUBLIC) {
+	if (len > 0 && data[0] == BLOB_TAG_PUBLIC) {
 		error = ntru_sves_header_read(&set, data, len);
 	} else if (len > 0 && data[0] == DER_SEQUENCE) {
 		error = der_read(&set, data, len);
@@ -142,13 +116,13 @@ int SVES_ENTRY(public_key_import)(struct ntru_public_key *key, const uint8_t *da
 		return -EBADMSG;
 	}
 	error = ntru_sves_element_check(set, data + before);
-	return error != 0 ? error : ntru_sves_public_key_set(key, set, data + before);
+	return error != 0 ? error : ntru_scheme_public_key_set(key, set, data + before);
 }
 
 int SVES_ENTRY(public_key_export)(const struct ntru_public_key *key, enum ntru_format format,
 				  uint8_t *out, size_t out_size)
 {
-	size_t before = format == NTRU_FORMAT_DER ? DER_PREFIX_SIZE : SVES_HEADER_SIZE;
+	size_t before = format == NTRU_FORMAT_DER ? DER_PREFIX_SIZE : BLOB_HEADER_SIZE;
 
 	if (key == NULL || key->set == NULL || out == NULL) {
 		return -EINVAL;
@@ -162,7 +136,7 @@ int SVES_ENTRY(public_key_export)(const struct ntru_public_key *key, enum ntru_f
 	if (format == NTRU_FORMAT_DER) {
 		der_prefix(out, key->set);
 	} else {
-		ntru_sves_header_write(out, SVES_TAG_PUBLIC, key->set);
+		ntru_blob_header_write(out, BLOB_TAG_PUBLIC, key->set);
 	}
 	memcpy(out + before, key->element, key->set->info.ciphertext_size);
 	return (int)(before + key->set->info.ciphertext_size);

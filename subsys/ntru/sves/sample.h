@@ -11,12 +11,12 @@
 
 #include "sves/sves.h"
 
-#if defined(NTRU_HAS_VECTORS_) || defined(NTRU_CONVOLVE_TOEPLITZ_)
+#if defined(NTRU_HAS_VECTORS_) || defined(NTRU_SAMPLE_MASKED_)
 #define SAMPLE_PUBLIC
 #endif
 
 /* A candidate index is a position, and this bit if it was below the limit. */
-#ifdef NTRU_CONVOLVE_TOEPLITZ_
+#ifdef NTRU_SAMPLE_MASKED_
 #define USABLE_SHIFT 14
 #else
 #define USABLE_SHIFT 15
@@ -38,7 +38,7 @@ uint32_t ntru_sves_pick(ntru_half *out, const size_t *end, ntru_half *candidates
 /* Leaves the usable bytes of the mask's digests at the start of `out`. Returns how many. */
 uint32_t ntru_sves_sift(uint8_t *out, struct ntru_stream *stream, const struct ntru_set *set);
 
-#ifdef NTRU_CONVOLVE_TOEPLITZ_
+#ifdef NTRU_SAMPLE_MASKED_
 
 #include "ring/bitmap.h"
 

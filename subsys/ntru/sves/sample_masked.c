@@ -4,7 +4,7 @@
 
 #include "sves/sample.h"
 
-#ifdef NTRU_CONVOLVE_TOEPLITZ_
+#ifdef NTRU_SAMPLE_MASKED_
 
 #include "base/wipe.h"
 #include "sves/compact.h"

@@ -7,17 +7,18 @@
 
 #include "sves/sves.h"
 
-/* The first byte of a key blob. The last two are also the values of ntru_private_key::form. */
+/*
+ * Further tags of a private blob, and the values of ntru_private_key::form. After BLOB_TAG_PRIVATE,
+ * F is in the form that ntru_sves_default_form() gives.
+ */
 enum {
-	SVES_TAG_PUBLIC = 0x01,
-	SVES_TAG_PRIVATE = 0x02, /* in the form that ntru_sves_default_form() gives */
 	SVES_TAG_TRITS = 0xfe,
 	SVES_TAG_INDICES = 0xff,
 };
 
 NTRU_INLINE bool sves_is_private_tag(const uint8_t *data, size_t len)
 {
-	return len > 0 && (data[0] == SVES_TAG_PRIVATE || data[0] == SVES_TAG_TRITS ||
+	return len > 0 && (data[0] == BLOB_TAG_PRIVATE || data[0] == SVES_TAG_TRITS ||
 			   data[0] == SVES_TAG_INDICES);
 }
 

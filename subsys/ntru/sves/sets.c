@@ -1,13 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The parameter sets that Kconfig linked, and how to find one. */
-
-#include "sves/set.h"
-
-#include <stdbool.h>
-#include <string.h>
+/* The sets of NTRUEncrypt SVES-3 (IEEE 1363.1, EESS #1 v3.1) that Kconfig linked. */
 
 #include "ring/toeplitz.h"
+#include "sves/sves.h"
 
 #define DIGEST_sha1   NTRU_SHA1_SIZE
 #define DIGEST_sha256 NTRU_SHA256_SIZE
@@ -15,15 +11,7 @@
 #define SET(set, name_, id_, oid1, oid2, hash_, d1, d2, d3, dg, dm0, b_len, pk_len, c, for_r,      \
 	    for_g, for_mask)                                                                       \
 	const struct ntru_set ntru_set_##set = {                                                   \
-		.info =                                                                            \
-			{                                                                          \
-				.name = #name_,                                                    \
-				.id = (id_),                                                       \
-				.message_size = NTRU_MESSAGE_SIZE(set),                            \
-				.ciphertext_size = NTRU_CIPHERTEXT_SIZE(set),                      \
-				.public_key_size = NTRU_PUBLIC_KEY_SIZE(set),                      \
-				.private_key_size = NTRU_PRIVATE_KEY_SIZE(set),                    \
-			},                                                                         \
+		.info = SET_INFO(set, name_, id_),                                                 \
 		.hash = &ntru_##hash_,                                                             \
 		.reciprocal = (UINT32_C(1) << SVES_RECIPROCAL_BITS) / NTRU_DEGREE_(set) + 1,       \
 		.n = NTRU_DEGREE_(set),                                                            \
@@ -46,7 +34,8 @@
 		       "the candidates, and a bitmap behind them, must fit the workspace");        \
 	_Static_assert(2 * ((d1) + (d2) + (d3)) == NTRU_TERMS_(set), "<ntru/sets.h> disagrees")
 
-/* The id of a set is the last byte of its ASN.1 identifier. */
+/* clang-format off */
+/* BEGIN ./run sets */
 #ifdef CONFIG_NTRU_WITH_EES401EP1
 SET(EES401EP1, ees401ep1, 0x22, 0x02, 0x04, sha1, 113, 0, 0, 133, 113, 14, 14, 11, 42, 57, 7);
 #endif
@@ -95,60 +84,5 @@ SET(EES587EP1, ees587ep1, 0x33, 0x05, 0x11, sha256, 10, 10, 8, 196, 157, 32, 24,
 #ifdef CONFIG_NTRU_WITH_EES743EP1
 SET(EES743EP1, ees743ep1, 0x31, 0x06, 0x10, sha256, 11, 11, 15, 247, 204, 32, 32, 13, 6, 65, 7);
 #endif
-
-#define POINT_TO(set) &ntru_set_##set,
-
-static const struct ntru_set *const linked[] = {NTRU_LINKED_SETS_(POINT_TO) NULL};
-
-const struct ntru_set_info *ntru_set_info(const struct ntru_set *set)
-{
-	return &set->info;
-}
-
-const struct ntru_set *ntru_set_at(size_t index)
-{
-	return index < sizeof(linked) / sizeof(linked[0]) ? linked[index] : NULL;
-}
-
-static bool is_called(const struct ntru_set *set, const char *name)
-{
-	for (const char *ours = set->info.name; *ours != '\0'; ours++, name++) {
-		if (*name != *ours && (*ours < 'a' || *name != *ours - 'a' + 'A')) {
-			return false;
-		}
-	}
-	return *name == '\0';
-}
-
-const struct ntru_set *ntru_set_by_name(const char *name)
-{
-	const struct ntru_set *const *set = linked;
-
-	if (name == NULL) {
-		return NULL;
-	}
-	while (*set != NULL && !is_called(*set, name)) {
-		set++;
-	}
-	return *set;
-}
-
-const struct ntru_set *ntru_set_by_id(uint8_t id)
-{
-	const struct ntru_set *const *set = linked;
-
-	while (*set != NULL && (*set)->info.id != id) {
-		set++;
-	}
-	return *set;
-}
-
-const struct ntru_set *ntru_sves_set_by_oid(const uint8_t *oid)
-{
-	const struct ntru_set *const *set = linked;
-
-	while (*set != NULL && memcmp((*set)->oid, oid, SVES_OID_SIZE) != 0) {
-		set++;
-	}
-	return *set;
-}
+/* END ./run sets */
+/* clang-format on */

@@ -15,7 +15,9 @@
 #define NTRU_SVES_SVES_H_
 
 #include "ring/ring.h"
-#include "sves/set.h"
+#include "scheme/blob.h"
+#include "scheme/operation.h"
+#include "sves/scheme.h"
 #include "symmetric/stream.h"
 
 /* How often an operation starts again before it concludes that the random source is stuck. */
@@ -24,7 +26,7 @@
 /* The scratch is this many bytes for anything, and then the stream. */
 #ifdef NTRU_HAS_VECTORS_
 #define SVES_SCRATCH_SIZE ((14 * NTRU_DEGREE_MAX_ + 640) / 8 * 8)
-#elif defined(NTRU_CONVOLVE_TOEPLITZ_)
+#elif defined(NTRU_SAMPLE_MASKED_)
 #define SVES_SCRATCH_SIZE ((2 * NTRU_OPERAND_ - sizeof(struct ntru_stream)) / 8 * 8)
 #else
 #define SVES_SCRATCH_SIZE ((2 * NTRU_DEGREE_MAX_ + 39) / 8 * 8)
@@ -33,6 +35,15 @@
 _Static_assert(SVES_SCRATCH_SIZE + sizeof(struct ntru_stream) <=
 		       sizeof(((struct ntru_workspace *)0)->operand),
 	       "the stream must fit behind the scratch");
+
+/* x / n is x * reciprocal >> SVES_RECIPROCAL_BITS, for every x below 2^13. */
+#define SVES_RECIPROCAL_BITS 26
+
+/* The number of positions in F or r. */
+NTRU_INLINE size_t sves_terms(const struct ntru_set *set)
+{
+	return 2 * ((size_t)set->weight[0] + set->weight[1] + set->weight[2]);
+}
 
 NTRU_INLINE void *sves_scratch(struct ntru_workspace *ws)
 {
@@ -61,15 +72,6 @@ NTRU_INLINE int sves_product(const struct ntru_ctx *ctx, const struct ntru_set *
 
 	return ntru_ring_product(ctx, a, &sparse);
 }
-
-/*
- * operation.c: runs an operation through the engine, if there is one, and wipes the workspace. The
- * stack is for `software` to wipe, since an engine may call it from any depth.
- */
-int ntru_sves_run(const struct ntru_ctx *ctx, const struct ntru_operation *operation);
-
-/* operation.c: calls the random source. */
-int ntru_sves_random(const struct ntru_ctx *ctx, void *out, size_t len);
 
 /* indices.c: draws F or r from the stream, into `positions`. */
 int ntru_sves_draw_sparse(struct ntru_workspace *ws, const struct ntru_set *set, uint32_t *bad);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* What checks.cmake says about the variant under Zephyr, for every other build. */
+/* What CMakeLists.txt says about the variant under Zephyr, for every other build. */
 
 #include <ntru/sets.h>
 
@@ -17,13 +17,8 @@
 #error "NTRU: define at most one CONFIG_NTRU_PATTERN_*, and only with CONFIG_NTRU_VARIANT_PATTERN"
 #endif
 
-#define IS_PRODUCT_FORM_EES401EP2 1
-#define IS_PRODUCT_FORM_EES443EP1 1
-#define IS_PRODUCT_FORM_EES587EP1 1
-#define IS_PRODUCT_FORM_EES743EP1 1
-
 #define ONE(set)          +1
-#define PRODUCT_FORM(set) (0 NTRU_IF_(IS_PRODUCT_FORM_##set, ONE)(set))
+#define PRODUCT_FORM(set) (0 NTRU_IF_(NTRU_IS_PRODUCT_FORM_##set, ONE)(set))
 
 #if defined(CONFIG_NTRU_VARIANT_PRODUCT_FORM)
 #define CHECK(set)                                                                                 \
@@ -46,15 +41,6 @@
 #endif
 
 NTRU_LINKED_SVES_(CHECK)
-
-#if (defined(CONFIG_NTRU_WITH_SNTRUP653) || defined(CONFIG_NTRU_WITH_SNTRUP761)) !=                \
-	defined(CONFIG_NTRU_NEEDS_SNTRUP)
-#error "NTRU: define CONFIG_NTRU_NEEDS_SNTRUP if and only if a CONFIG_NTRU_WITH_SNTRUP* is defined"
-#endif
-
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && !defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME)
-#error "NTRU: Streamlined NTRU Prime has only the constant-time variant"
-#endif
 
 #if !defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME) && !defined(__ZEPHYR__) &&                         \
 	!defined(__clang_analyzer__)

@@ -12,6 +12,7 @@
 #include <stdint.h>
 
 #include "base/compiler.h"
+#include "symmetric/sha512.h"
 
 #ifdef CONFIG_NTRU_HASH_PSA
 #include <psa/crypto.h>
@@ -60,7 +61,7 @@ void ntru_hash_update(struct ntru_hash *hash, const void *data, size_t len);
 int ntru_hash_final(struct ntru_hash *hash, uint8_t *digest);
 
 /*
- * SHA-512, with CONFIG_NTRU_NEEDS_SNTRUP. Its state has a type of its own, so that the other hashes
+ * SHA-512, if WITH_SHA512 is defined. Its state has a type of its own, so that the other hashes
  * need no more stack for it. TinyCrypt has none, so that back end takes the built-in one.
  */
 #define NTRU_SHA512_SIZE  64

@@ -48,7 +48,7 @@ int ntru_hash_final(struct ntru_hash *hash, uint8_t *digest)
 	return status == PSA_SUCCESS ? 0 : -EIO;
 }
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#ifdef WITH_SHA512
 
 void ntru_sha512_init(struct ntru_sha512 *hash)
 {

@@ -3,8 +3,9 @@
 /* hash.h's SHA-512 over its compression function. Inputs are shorter than 2^32 bytes. */
 
 #include "symmetric/sha.h"
+#include "symmetric/sha512.h"
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && !defined(CONFIG_NTRU_HASH_PSA)
+#if defined(WITH_SHA512) && !defined(CONFIG_NTRU_HASH_PSA)
 
 #include "base/wipe.h"
 #include "base/words.h"

@@ -3,8 +3,9 @@
 /* SHA-512 (FIPS 180-4, section 6.4): its constants, and the C twin of the assembly in arch/. */
 
 #include "symmetric/sha.h"
+#include "symmetric/sha512.h"
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && !defined(CONFIG_NTRU_HASH_PSA)
+#if defined(WITH_SHA512) && !defined(CONFIG_NTRU_HASH_PSA)
 
 const uint64_t ntru_sha512_initial[8] = {
 	0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,

@@ -47,14 +47,14 @@ FUZZERS = {
         Fuzzer(
             "stored",
             ("stored/*.c", "../../core/queue/nor.c"),
-            r"sves/(public|private)_key|kem/prime_keys|sntrup/check|store/",
+            r"sves/(public|private)_key|scheme/blob|sntrup/(keys|check)|store/",
             4096,
             1000,
         ),
         Fuzzer(
             "ciphertexts",
             ("ciphertexts/*.c",),
-            r"sves/(..crypt|message|blind)|kem/kem|sntrup/(kem|encode)|seal/|symmetric/(aead|chacha|poly)",
+            r"sves/(..crypt|message|blind|kem)|sntrup/(kem|encode)|seal/|symmetric/(aead|chacha|poly)",
             4096,
             300,
         ),
@@ -91,7 +91,7 @@ def _swapped(files, stand_ins):
 def multipliers(stand_ins, extra):
     for options, flags in _MULTIPLIERS:
         files = [HERE / "multipliers/multiplier.c", *cbuild.sources(("base",))]
-        for pattern in ("ring/*.c", "sntrup/[fhlmt]*.c"):
+        for pattern in ("ring/**/*.c", "sntrup/[fhlmt]*.c"):
             files += sorted(cbuild.CORE.glob(pattern))
         flags = (*_FLAGS, *extra, *flags, "-fPIC", "-fvisibility=hidden", "-ffunction-sections")
         linking = ("-shared", "-Wl,--gc-sections")

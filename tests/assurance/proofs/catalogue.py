@@ -8,6 +8,7 @@ from tests.assurance.proofs.checker import Fault, Loop, Proof
 
 LINK = cbuild.Options(("ees443ep1",), extra=("LINK", "SESSION"))
 OUTSIDE = "outside object bounds|upper bound|region|readable|writable"
+SCHEME = ("scheme/blob.c", "scheme/registry.c")
 OFFSET = {"piece_offset": "any_offset"}
 
 COUNTING = Loop(
@@ -169,7 +170,7 @@ def link():
 
 
 def unpacking():
-    files = ("unpack.c", "sves/public_key.c", "sves/sets.c", "primitives.c")
+    files = ("unpack.c", "sves/public_key.c", "sves/sets.c", "primitives.c", *SCHEME)
     fault = Fault("ring/pack.c", "ring_packed_size(n) - whole", "GROUP_BYTES", OUTSIDE)
     yield from for_sets(Proof("unpack", files, LINK, fault), cbuild.SETS)
 
@@ -181,7 +182,7 @@ def unpacking():
         fault = Fault("ring/pack.c", right, wrong, "11 bits")
         yield Proof(f"unpack_values/{code}", ("unpack.c",), LINK, fault, **more)
 
-    files = ("decode.c", "sntrup/sets.c", "kem/prime_keys.c")
+    files = ("decode.c", "sntrup/sets.c")
     fault = Fault(
         "sntrup/encode.c", "ciphertext_size - SNTRUP_HASH_SIZE", "ciphertext_size - 31", OUTSIDE
     )
@@ -198,8 +199,8 @@ def unpacking():
 
 
 def keys():
-    files = ("import.c", "primitives.c", "kem/dispatch.c", "kem/prime_keys.c", "sntrup/sets.c")
-    files += ("sves/public_key.c", "sves/secret.c", "sves/sets.c")
+    files = ("import.c", "primitives.c", "kem/dispatch.c", "sntrup/keys.c", "sntrup/sets.c")
+    files += ("sves/public_key.c", "sves/secret.c", "sves/sets.c", *SCHEME)
     both = cbuild.Options(cbuild.ALL_SETS)
     contracts = {"ntru_sves_element_check": "element_contract", "check_pair": "pair_contract"}
     fault = Fault("sves/public_key.c", "len < DER_PREFIX_SIZE", "len < DER_SET_AT", OUTSIDE)

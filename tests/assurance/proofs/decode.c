@@ -7,9 +7,8 @@
 #include "sntrup/encode.c"
 
 #include "proof.h"
-#include "sves/set.h"
 
-#define SET  (NTRU_SET(NTRU_DEFAULT)->sntrup)
+#define SET  (&NTRU_JOIN_(ntru_parameters_, NTRU_DEFAULT))
 #define ROOM (NTRU_DEGREE_(NTRU_DEFAULT) + 3)
 
 /* Takes the place of split(), whose values decide no branch and no address. */

@@ -6,13 +6,13 @@
 
 #include "sves/private_key.c"
 
-#include "kem/prime.h"
+#include "sntrup/keys.h"
 #include "proof.h"
 
 /* Takes the place of ntru_sves_element_check(); see unpack.c. */
 int element_contract(const struct ntru_set *set, const uint8_t *element)
 {
-	CLAIM(SET_IS_SVES(set), "the set is NTRUEncrypt's");
+	CLAIM(SET_IS(set, SVES), "the set is NTRUEncrypt's");
 	READABLE(element, set->info.ciphertext_size);
 	return nondet_bool() ? 0 : -EBADMSG;
 }
@@ -24,9 +24,9 @@ int pair_contract(const struct ntru_ctx *ctx, const struct ntru_private_key *key
 	const uint8_t *start = key->secret - set->info.public_key_size;
 	const size_t len = nondet_size();
 
-	CLAIM(SET_IS_SVES(set), "the set is NTRUEncrypt's");
+	CLAIM(SET_IS(set, SVES), "the set is NTRUEncrypt's");
 	CLAIM(key->form == SVES_TAG_INDICES || key->form == SVES_TAG_TRITS, "the form is known");
-	CLAIM(key->public_key.element == start + SVES_HEADER_SIZE, "F follows the public key");
+	CLAIM(key->public_key.element == start + BLOB_HEADER_SIZE, "F follows the public key");
 	if (ntru_sves_secret_fits(set, key->form, len)) {
 		READABLE(key->secret, len);
 	}
@@ -64,7 +64,7 @@ static void check_public(const struct ntru_public_key *key, int status)
 		CLAIM(key->set == NULL && key->element == NULL, "a refused key is empty");
 		return;
 	}
-	READABLE(key->element, key->set->info.public_key_size - SVES_HEADER_SIZE);
+	READABLE(key->element, key->set->info.public_key_size - BLOB_HEADER_SIZE);
 	REACH(key->set == NTRU_SET(EES743EP1), "a key of NTRUEncrypt");
 	REACH(key->set == NTRU_SET(SNTRUP761), "a key of Streamlined NTRU Prime");
 }

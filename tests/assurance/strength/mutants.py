@@ -143,12 +143,12 @@ RAM_OF_SNTRUP = "tests/assurance/residue/test_ram.py -k sntrup"
 
 #: For a wipe, by the start of its name: suites to try before those of its kind.
 NEAR = {
-    "kem/kem.c:derive": (RAM_IN_C,),
-    "kem/prime_operations.c": ("tests/core/kem/test_dispatch.c",),
+    "sves/kem.c:derive": (RAM_IN_C,),
+    "sntrup/scheme.c": ("tests/core/kem/test_dispatch.c",),
     "kem/seed.c:expand": (RAM_IN_C,),
     "kem/seed.c:stream": (RAM_OF_SNTRUP,),
     "sntrup/": ("tests/core/sntrup/test_core.c -k karatsuba", RAM_OF_SNTRUP),
-    "sves/patterns.c": (
+    "sves/baselines/patterns.c": (
         "tests/core/variants/patterns -k unmixed",
         "tests/core/variants/test_cortex_m0.py -k 'wiped and overlapping'",
     ),

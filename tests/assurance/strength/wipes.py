@@ -8,7 +8,7 @@ COVERED = {
         "link/channel/fragment_tag.c:ntru_transfer_verify:stack",
     ),
     "sntrup/kem.c:ntru_sntrup_decapsulate:secret": (
-        "kem/prime_operations.c:ntru_prime_kem_decapsulate:secret'",
+        "sntrup/scheme.c:ntru_prime_kem_decapsulate:secret'",
     ),
 }
 

@@ -4,7 +4,7 @@
 
 #include "ring/binary.h"
 #include "ring/trits.h"
-#include "sves/set.h"
+#include "sves/sves.h"
 #include "unit.h"
 
 #define N 401

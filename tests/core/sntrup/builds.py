@@ -2,7 +2,7 @@
 from ntru.native import cbuild
 from tests.support import host
 
-FOLDERS = ("base", "symmetric", "sntrup")
+FOLDERS = ("base", "symmetric", "scheme", "sntrup")
 
 #: The flags that give the host the C of a core with DSP instructions.
 TOOM = ("-DNTRU_SNTRUP_TOOM_",)

@@ -34,7 +34,7 @@ static int play(void *user, uint8_t *out, size_t len)
 
 const struct ntru_sntrup_set *raw_set(size_t p)
 {
-	return p == 653 ? &ntru_sntrup653 : &ntru_sntrup761;
+	return p == 653 ? &ntru_parameters_SNTRUP653 : &ntru_parameters_SNTRUP761;
 }
 
 size_t raw_work_size(size_t p)

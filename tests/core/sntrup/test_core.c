@@ -5,7 +5,8 @@
 #include "sntrup/poly.h"
 #include "unit.h"
 
-static const struct ntru_sntrup_set *const sets[] = {&ntru_sntrup653, &ntru_sntrup761};
+static const struct ntru_sntrup_set *const sets[] = {&ntru_parameters_SNTRUP653,
+						     &ntru_parameters_SNTRUP761};
 
 enum {
 	WORK,
@@ -134,7 +135,7 @@ TEST(any_bytes_as_a_key_are_safe)
 TEST(a_failed_request_leaves_zeros)
 {
 	for (int failing = 1; failing <= 3; failing++) {
-		struct fixture f = begin(&ntru_sntrup761, 1);
+		struct fixture f = begin(&ntru_parameters_SNTRUP761, 1);
 
 		f.failing = failing;
 		f.error = -EAGAIN;
@@ -150,7 +151,7 @@ TEST(a_failed_request_leaves_zeros)
 
 TEST(a_stuck_source_ends_key_generation)
 {
-	struct fixture f = begin(&ntru_sntrup653, 0);
+	struct fixture f = begin(&ntru_parameters_SNTRUP653, 0);
 
 	f.stuck = 1;
 	assert_int_equal(keygen(&f), -EIO);

@@ -7,7 +7,6 @@ import struct
 import pytest
 
 from bench.sntrup import plain
-from tests.core.sntrup import make_toom_tables
 from tests.core.sntrup.raw import target
 
 every_build = pytest.mark.parametrize(
@@ -39,10 +38,6 @@ def put(core, values):
 
 def get(core, address, n):
     return list(struct.unpack(f"<{n}h", core.get(address, 2 * n)))
-
-
-def test_the_tables_are_current():
-    assert make_toom_tables.PATH.read_text() == make_toom_tables.source()
 
 
 @every_q

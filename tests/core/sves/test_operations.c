@@ -238,7 +238,7 @@ static int counted(void *user, const struct ntru_ctx *ctx, const struct ntru_ope
 	return operation->software(ctx, operation);
 }
 
-#ifdef NTRU_CONVOLVE_TOEPLITZ_
+#ifdef NTRU_SAMPLE_MASKED_
 #define KEYGEN_PRODUCTS 4
 #else
 #define KEYGEN_PRODUCTS 10

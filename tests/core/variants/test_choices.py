@@ -61,8 +61,8 @@ def slow(*values):
 @pytest.mark.parametrize(
     ("settings", "reason"),
     [
-        ("VARIANT_STANDARD", "run only the 12 ordinary sets"),
-        slow("VARIANT_PATTERN SET_EES761EP1 WITH_EES443EP1", "run only the 12 ordinary sets"),
+        ("VARIANT_STANDARD", "run only the ordinary sets"),
+        slow("VARIANT_PATTERN SET_EES761EP1 WITH_EES443EP1", "run only the ordinary sets"),
         slow("VARIANT_PRODUCT_FORM SET_EES761EP1", "but an ordinary set is linked"),
         slow("VARIANT_PRODUCT_FORM WITH_ALL_SETS", "but an ordinary set is linked"),
     ],

@@ -25,12 +25,12 @@ _SETS_H = (ROOT / "include/ntru/sets.h").read_text()
 
 #: NTRUEncrypt's sets.
 SETS = tuple(name.lower() for name in re.findall(r"#define NTRU_SHAPE_(EES\w+)", _SETS_H))
-SNTRUP_SETS = ("sntrup653", "sntrup761")
+SNTRUP_SETS = tuple(name.lower() for name in re.findall(r"NTRU_SHAPE_(SNTRUP\w+)", _SETS_H))
 #: Both schemes' sets, with the default first.
 ALL_SETS = ("ees743ep1", *(name for name in SETS if name != "ees743ep1"), *SNTRUP_SETS)
 
 #: The folders behind <ntru/ntru.h>. They need no other library with the built-in hash.
-KEM_FOLDERS = ("base", "ring", "symmetric", "sves", "sntrup", "kem")
+KEM_FOLDERS = ("base", "ring", "symmetric", "scheme", "sves", "sntrup", "kem")
 
 WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wstrict-prototypes")
 
@@ -108,7 +108,7 @@ def build(
     command = _command(options, flags, compiler)
     if not {"ASM", "ASM_AVR"} & set(options.extra):
         files = [file for file in files if file.suffix != ".S" or CORE not in file.parents]
-    if not any("NEEDS_SNTRUP" in word for word in command):  # They would compile to nothing.
+    if not any("NEEDS_SNTRUP" in word for word in command):  # Nothing would call them.
         files = [file for file in files if CORE / "sntrup" not in file.parents]
     folder = BUILD / _digest(command)
     folder.mkdir(parents=True, exist_ok=True)

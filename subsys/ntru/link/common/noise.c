@@ -8,8 +8,7 @@
 #include <string.h>
 
 #include "base/wipe.h"
-#include "sves/public_key.h"
-#include "sves/secret.h"
+#include "scheme/blob.h"
 #include "symmetric/hmac.h"
 
 #define MESSAGES_MAX 2
@@ -156,10 +155,10 @@ static int mix_static(struct ntru_noise *noise, const struct ntru_ctx *ctx, bool
 	if (key->set == NULL) {
 		return -EINVAL;
 	}
-	ntru_sves_header_write(header, SVES_TAG_PUBLIC, key->set);
+	ntru_blob_header_write(header, BLOB_TAG_PUBLIC, key->set);
 	return mix_parts(noise, key->element,
-			 ntru_set_info(key->set)->public_key_size - (size_t)SVES_HEADER_SIZE,
-			 header, SVES_HEADER_SIZE);
+			 ntru_set_info(key->set)->public_key_size - (size_t)BLOB_HEADER_SIZE,
+			 header, BLOB_HEADER_SIZE);
 }
 
 int ntru_noise_start(struct ntru_noise *noise, const struct ntru_ctx *ctx, const uint8_t *prologue,

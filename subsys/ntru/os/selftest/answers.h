@@ -8,6 +8,7 @@
 #ifndef NTRU_OS_SELFTEST_ANSWERS_H_
 #define NTRU_OS_SELFTEST_ANSWERS_H_
 
+/* BEGIN ./run sets */
 #define ANSWERS_EES401EP1  0xa3a9c576, 0xbfa714cf
 #define ANSWERS_EES449EP1  0xfc9a0aee, 0x3143977d
 #define ANSWERS_EES677EP1  0xdede5c0e, 0xf5b85baf
@@ -26,5 +27,6 @@
 #define ANSWERS_EES743EP1  0x21679b23, 0xb9a9e4e5
 #define ANSWERS_SNTRUP653  0x0a095d31, 0xbd56e2ba
 #define ANSWERS_SNTRUP761  0x5c426ec7, 0x5ca64e9e
+/* END ./run sets */
 
 #endif /* NTRU_OS_SELFTEST_ANSWERS_H_ */

@@ -10,7 +10,7 @@
 
 #include "sntrup/filter.h"
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_TOOM_) && defined(FILTER_IN_ASSEMBLY)
+#if defined(NTRU_SNTRUP_TOOM_) && defined(FILTER_IN_ASSEMBLY)
 
 #include "base/arch/thumb.h"
 

@@ -7,7 +7,7 @@
 
 #include <ntru/sntrup_work.h>
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_TOOM_)
+#ifdef NTRU_SNTRUP_TOOM_
 
 #include "base/arch/thumb.h"
 #include "sntrup/lanes.h"

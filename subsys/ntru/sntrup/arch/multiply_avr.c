@@ -9,7 +9,7 @@
  * The window before the one in use is zeros, and the product overwrites the one before that.
  */
 
-#if defined(CONFIG_NTRU_ASM_AVR) && defined(CONFIG_NTRU_NEEDS_SNTRUP)
+#ifdef CONFIG_NTRU_ASM_AVR
 
 #include "sntrup/arch/multiply_avr.h"
 

@@ -4,7 +4,7 @@
 
 #include "sntrup/sort.h"
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && !defined(SORT_BY_RADIX)
+#if !defined(SORT_BY_RADIX)
 
 #include "base/arch/thumb.h"
 

@@ -4,7 +4,7 @@
 
 #include <ntru/sntrup_work.h>
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(NTRU_SNTRUP_SPARSE_)
+#ifdef NTRU_SNTRUP_SPARSE_
 
 #include "base/arch/thumb.h"
 #include "sntrup/sparse.h"

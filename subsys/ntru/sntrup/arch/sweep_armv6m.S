@@ -7,7 +7,7 @@
  * and what its high half adds to that product is taken off the other factor beforehand.
  */
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN) &&                            \
+#if defined(CONFIG_NTRU_KEYGEN) &&                            \
 	!defined(__ARM_FEATURE_SIMD32)
 
 #include "base/arch/thumb.h"

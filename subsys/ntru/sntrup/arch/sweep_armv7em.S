@@ -7,7 +7,7 @@
  * their division by q. It also adds 2^16 q, which after that division is Plantard's 1.
  */
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN) &&                            \
+#if defined(CONFIG_NTRU_KEYGEN) &&                            \
 	defined(__ARM_FEATURE_SIMD32)
 
 #include "base/arch/thumb.h"

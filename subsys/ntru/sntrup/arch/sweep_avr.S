@@ -2,8 +2,7 @@
 
 /* The AVR's twin of ntru_sntrup_sweep() in divide.c. */
 
-#if defined(__AVR__) && defined(CONFIG_NTRU_ASM_AVR) && defined(CONFIG_NTRU_NEEDS_SNTRUP) && \
-	defined(CONFIG_NTRU_KEYGEN)
+#if defined(__AVR__) && defined(CONFIG_NTRU_ASM_AVR) && defined(CONFIG_NTRU_KEYGEN)
 
 #include "base/arch/macros_avr.h"
 

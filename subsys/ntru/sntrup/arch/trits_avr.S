@@ -2,7 +2,7 @@
 
 /* The AVR's twin of ntru_sntrup_trits_add() in trits.c. */
 
-#if defined(__AVR__) && defined(CONFIG_NTRU_ASM_AVR) && defined(CONFIG_NTRU_NEEDS_SNTRUP)
+#if defined(__AVR__) && defined(CONFIG_NTRU_ASM_AVR)
 
 #include "base/arch/macros_avr.h"
 

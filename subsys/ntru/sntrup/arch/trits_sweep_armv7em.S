@@ -2,7 +2,7 @@
 
 /* ntru_sntrup_trits_sweep() with SEL for the swap: 27 cycles for 32 coefficients. */
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && defined(CONFIG_NTRU_KEYGEN) &&                            \
+#if defined(CONFIG_NTRU_KEYGEN) &&                            \
 	defined(__ARM_FEATURE_SIMD32)
 
 #include "base/arch/thumb.h"

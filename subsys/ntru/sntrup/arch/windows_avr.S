@@ -2,7 +2,7 @@
 
 /* The inner loop of multiply_avr.c. Y: base. X: plan. */
 
-#if defined(__AVR__) && defined(CONFIG_NTRU_ASM_AVR) && defined(CONFIG_NTRU_NEEDS_SNTRUP)
+#if defined(__AVR__) && defined(CONFIG_NTRU_ASM_AVR)
 
 #include "base/arch/macros_avr.h"
 #include "sntrup/arch/multiply_avr.h"

@@ -5,7 +5,9 @@
  * registers, and so does a ^ b, which is the next round's b ^ c.
  */
 
-#if defined(CONFIG_NTRU_NEEDS_SNTRUP) && !defined(CONFIG_NTRU_HASH_PSA) && __ARM_ARCH_ISA_THUMB >= 2
+#include "symmetric/sha512.h"
+
+#if defined(WITH_SHA512) && !defined(CONFIG_NTRU_HASH_PSA) && __ARM_ARCH_ISA_THUMB >= 2
 
 #include "base/arch/thumb.h"
 

@@ -2,7 +2,9 @@
 
 /* SHA-512 compression for the AVR; the twin of sha512.c. */
 
-#if defined(__AVR__) && defined(CONFIG_NTRU_ASM_AVR) && defined(CONFIG_NTRU_NEEDS_SNTRUP)
+#include "symmetric/sha512.h"
+
+#if defined(__AVR__) && defined(CONFIG_NTRU_ASM_AVR) && defined(WITH_SHA512)
 
 #define WORD 8
 

@@ -30,7 +30,7 @@ static void message(struct input *in)
 	uint8_t *out = exact(room);
 	size_t len = info->ciphertext_size;
 
-	if (!SET_IS_SVES(key->public_key.set)) {
+	if (!SET_IS(key->public_key.set, SVES)) {
 		return;
 	}
 	take_into(in, sent, LESSER(sent_len, 8));
@@ -64,7 +64,7 @@ static void encapsulation(struct input *in)
 
 	const uint8_t *ciphertext = edited(in, honest, &len);
 	const bool same = same_bytes(ciphertext, len, honest, honest_len);
-	const bool implicit = !SET_IS_SVES(key->public_key.set) && len == honest_len;
+	const bool implicit = !SET_IS(key->public_key.set, SVES) && len == honest_len;
 	const int result = ntru_kem_decapsulate(&context, key, ciphertext, len, received);
 
 	assert_int_equal(result, same || implicit ? 0 : -EBADMSG);
@@ -82,7 +82,7 @@ static void raw(struct input *in)
 
 	take_into(in, ciphertext, len);
 	assert_int_equal(ntru_kem_decapsulate(&context, key, ciphertext, len, secret),
-			 SET_IS_SVES(key->public_key.set) ? -EBADMSG : 0);
+			 SET_IS(key->public_key.set, SVES) ? -EBADMSG : 0);
 }
 
 static void sealed(struct input *in)

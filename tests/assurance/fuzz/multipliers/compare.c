@@ -188,10 +188,10 @@ static void compare(struct input *in)
 {
 	const struct ntru_set *set = ntru_set_at(take8(in) % SET_COUNT);
 
-	if (SET_IS_SVES(set)) {
+	if (SET_IS(set, SVES)) {
 		ring(in, set);
 	} else {
-		prime(in, set->sntrup);
+		prime(in, set->parameters);
 	}
 }
 

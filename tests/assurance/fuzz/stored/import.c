@@ -6,7 +6,7 @@
 
 #include <mbedtls/md.h>
 
-#include "kem/prime.h"
+#include "sntrup/keys.h"
 
 enum {
 	RAW = 1,
@@ -66,7 +66,7 @@ static void public_key(struct input *in)
 	struct ntru_public_key key;
 	uint8_t secret[NTRU_SECRET_SIZE];
 
-	if ((flags & MEND) && SET_IS_SVES(set) && in->len >= set->info.ciphertext_size) {
+	if ((flags & MEND) && SET_IS(set, SVES) && in->len >= set->info.ciphertext_size) {
 		mend_element(data + in->len - set->info.ciphertext_size, set);
 	}
 	memset(&key, UNTOUCHED, sizeof(key));
@@ -94,8 +94,8 @@ static void private_key(struct input *in)
 	uint8_t sent[NTRU_SECRET_SIZE];
 	uint8_t received[NTRU_SECRET_SIZE];
 
-	if ((flags & MEND) && SET_IS_SVES(set) && in->len >= set->info.public_key_size) {
-		mend_element(data + SVES_HEADER_SIZE, set);
+	if ((flags & MEND) && SET_IS(set, SVES) && in->len >= set->info.public_key_size) {
+		mend_element(data + BLOB_HEADER_SIZE, set);
 	}
 	memset(&key, UNTOUCHED, sizeof(key));
 
@@ -141,15 +141,15 @@ static void private_seeds(void)
 		const struct ntru_set *of = key->key.public_key.set;
 
 		SEED(key->blob, key->len, MEND, set);
-		if (!SET_IS_SVES(of)) {
+		if (!SET_IS(of, SVES)) {
 			/* The standard's form has the two small polynomials first. */
 			const size_t smalls = prime_smalls_size(of);
 			uint8_t *raw = exact_copy(key->key.public_key.element,
-						  key->len - SVES_HEADER_SIZE);
+						  key->len - BLOB_HEADER_SIZE);
 
 			memcpy(raw, key->key.secret, smalls);
 			memcpy(raw + smalls, key->key.public_key.element, prime_public_size(of));
-			SEED(raw, key->len - SVES_HEADER_SIZE, RAW, set);
+			SEED(raw, key->len - BLOB_HEADER_SIZE, RAW, set);
 		}
 	}
 }

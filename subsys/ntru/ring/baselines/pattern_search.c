@@ -5,7 +5,7 @@
  * until no pattern occurs twice. The three kinds differ only in which terms may pair.
  */
 
-#include "ring/pattern.h"
+#include "ring/baselines/pattern.h"
 
 #ifdef CONFIG_NTRU_VARIANT_PATTERN
 

@@ -13,7 +13,7 @@
 #include <string.h>
 
 #include "base/words.h"
-#include "ring/rotation.h"
+#include "ring/baselines/rotation.h"
 
 _Static_assert(sizeof(uint16_t) * 32 * NTRU_BLOCKS_MAX_ <=
 		       sizeof(((struct ntru_workspace *)0)->operand),

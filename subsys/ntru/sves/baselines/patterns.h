@@ -2,8 +2,8 @@
 
 /* Where decryption meets the patterns of <ntru/patterns.h>. */
 
-#ifndef NTRU_SVES_PATTERNS_H_
-#define NTRU_SVES_PATTERNS_H_
+#ifndef NTRU_SVES_BASELINES_PATTERNS_H_
+#define NTRU_SVES_BASELINES_PATTERNS_H_
 
 #include <ntru/ntru.h>
 
@@ -14,4 +14,4 @@
 int ntru_sves_patterns_product(const struct ntru_ctx *ctx, const struct ntru_private_key *key,
 			       const uint8_t *a);
 
-#endif /* NTRU_SVES_PATTERNS_H_ */
+#endif /* NTRU_SVES_BASELINES_PATTERNS_H_ */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-#include "ring/rotation.h"
+#include "ring/baselines/rotation.h"
 
 #ifndef CONFIG_NTRU_VARIANT_CONSTANT_TIME
 

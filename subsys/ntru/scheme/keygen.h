@@ -1,22 +1,23 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* What ntru_keygen() does around either scheme's key generation. */
+/* What ntru_keygen() does around any scheme's key generation. */
 
-#ifndef NTRU_SVES_KEYGEN_H_
-#define NTRU_SVES_KEYGEN_H_
+#ifndef NTRU_SCHEME_KEYGEN_H_
+#define NTRU_SCHEME_KEYGEN_H_
 
 #include <errno.h>
 #include <string.h>
 
-#include "sves/public_key.h"
-#include "sves/secret.h"
+#include "base/wipe.h"
+#include "scheme/blob.h"
+#include "scheme/operation.h"
 
 /* `form` gives the form of the secret that `software` writes. Inline, to spare a stack frame. */
-NTRU_INLINE int sves_run_keygen(const struct ntru_ctx *ctx, const struct ntru_set *set,
-				struct ntru_private_key *key, uint8_t *blob, size_t blob_size,
-				int (*software)(const struct ntru_ctx *ctx,
-						const struct ntru_operation *operation),
-				uint8_t (*form)(const struct ntru_set *set))
+NTRU_INLINE int scheme_run_keygen(const struct ntru_ctx *ctx, const struct ntru_set *set,
+				  struct ntru_private_key *key, uint8_t *blob, size_t blob_size,
+				  int (*software)(const struct ntru_ctx *ctx,
+						  const struct ntru_operation *operation),
+				  uint8_t (*form)(const struct ntru_set *set))
 {
 	const struct ntru_operation operation = {
 		.op = NTRU_OP_KEYGEN,
@@ -37,10 +38,10 @@ NTRU_INLINE int sves_run_keygen(const struct ntru_ctx *ctx, const struct ntru_se
 	if (blob_size < set->info.private_key_size) {
 		return -ENOBUFS;
 	}
-	result = ntru_sves_run(ctx, &operation);
+	result = ntru_scheme_run(ctx, &operation);
 	if (result >= 0 && key != NULL) {
 		int error =
-			ntru_sves_public_key_set(&key->public_key, set, blob + SVES_HEADER_SIZE);
+			ntru_scheme_public_key_set(&key->public_key, set, blob + BLOB_HEADER_SIZE);
 
 		if (error == 0) {
 			key->secret = blob + set->info.public_key_size;
@@ -55,4 +56,4 @@ NTRU_INLINE int sves_run_keygen(const struct ntru_ctx *ctx, const struct ntru_se
 	return result;
 }
 
-#endif /* NTRU_SVES_KEYGEN_H_ */
+#endif /* NTRU_SCHEME_KEYGEN_H_ */

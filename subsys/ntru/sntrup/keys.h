@@ -1,23 +1,28 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * Streamlined NTRU Prime in the terms of <ntru/ntru.h>. Each function is the public one of the same
- * name, for a set or a key that dispatch.c has found to be of this scheme.
+ * Streamlined NTRU Prime's keys in the terms of <ntru/ntru.h>.
  *
- * A blob is NTRUEncrypt's header with an OID of our own, and then the standard's public key. A
+ * A blob is a header with an OID of our own, and then the standard's public key. A
  * private one goes on with the rest of the standard's private key: f, v, rho and the cached hash.
  */
 
-#ifndef NTRU_KEM_PRIME_H_
-#define NTRU_KEM_PRIME_H_
+#ifndef NTRU_SNTRUP_KEYS_H_
+#define NTRU_SNTRUP_KEYS_H_
 
-#include "sves/set.h"
+#include "scheme/blob.h"
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#ifdef SCHEME_DISPATCH
 
 #include <string.h>
 
+#include "sntrup/scheme.h"
 #include "sntrup/sntrup.h"
+
+NTRU_INLINE const struct ntru_sntrup_set *sntrup_of(const struct ntru_set *set)
+{
+	return set->parameters;
+}
 
 /* The values of ntru_private_key::form. */
 enum {
@@ -28,13 +33,13 @@ enum {
 /* The length of the standard's public key. */
 static inline size_t prime_public_size(const struct ntru_set *set)
 {
-	return (size_t)set->info.public_key_size - SVES_HEADER_SIZE;
+	return (size_t)set->info.public_key_size - BLOB_HEADER_SIZE;
 }
 
 /* The length of f and v. */
 static inline size_t prime_smalls_size(const struct ntru_set *set)
 {
-	return 2 * (size_t)set->sntrup->small_size;
+	return 2 * (size_t)sntrup_of(set)->small_size;
 }
 
 /* rho and the cached hash. */
@@ -62,24 +67,12 @@ static inline void prime_keep_hash(struct ntru_private_key *key)
 {
 #ifdef NTRU_SNTRUP_KEEPS_HASH_
 	memcpy(key->public_key.sntrup_hash,
-	       prime_tail(key) + key->public_key.set->sntrup->small_size, SNTRUP_HASH_SIZE);
+	       prime_tail(key) + sntrup_of(key->public_key.set)->small_size, SNTRUP_HASH_SIZE);
 #else
 	(void)key;
 #endif
 }
 
-/* prime_keys.c. The imports take the set that the blob's header names. */
-int ntru_prime_public_key_import(struct ntru_public_key *key, const struct ntru_set *set,
-				 const uint8_t *data, size_t len);
-int ntru_prime_private_key_import(const struct ntru_ctx *ctx, struct ntru_private_key *key,
-				  const struct ntru_set *set, const uint8_t *data, size_t len);
-__typeof__(ntru_public_key_export) ntru_prime_public_key_export;
+#endif /* SCHEME_DISPATCH */
 
-/* prime_operations.c */
-__typeof__(ntru_keygen) ntru_prime_keygen;
-__typeof__(ntru_kem_encapsulate) ntru_prime_kem_encapsulate;
-__typeof__(ntru_kem_decapsulate) ntru_prime_kem_decapsulate;
-
-#endif /* CONFIG_NTRU_NEEDS_SNTRUP */
-
-#endif /* NTRU_KEM_PRIME_H_ */
+#endif /* NTRU_SNTRUP_KEYS_H_ */

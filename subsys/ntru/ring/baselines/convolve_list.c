@@ -5,7 +5,7 @@
  * variant runs it once for a product, and the product-form variant three times. Not constant time.
  */
 
-#include "ring/rotation.h"
+#include "ring/baselines/rotation.h"
 
 #ifdef NTRU_CONVOLVE_LIST_
 

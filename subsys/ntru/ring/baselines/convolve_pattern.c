@@ -2,12 +2,12 @@
 
 /* The pattern multiplier: see pattern.h. */
 
-#include "ring/pattern.h"
+#include "ring/baselines/pattern.h"
 
 #ifdef NTRU_CONVOLVE_PATTERN_
 
 #include "base/words.h"
-#include "ring/rotation.h"
+#include "ring/baselines/rotation.h"
 
 static void add_term(ntru_half *out, const ntru_half *a, size_t n, unsigned int term)
 {

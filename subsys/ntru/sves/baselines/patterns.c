@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* A private key's kept patterns: a header that names the key, and a plan of ring/pattern.h. */
+/* A private key's kept patterns: a header that names the key, and a plan of
+ * ring/baselines/pattern.h. */
 
-#include "sves/patterns.h"
+#include "sves/baselines/patterns.h"
 
 #if defined(CONFIG_NTRU_VARIANT_PATTERN) && defined(CONFIG_NTRU_DECRYPT)
 
@@ -14,7 +15,7 @@
 
 #include "base/wipe.h"
 #include "base/words.h"
-#include "ring/pattern.h"
+#include "ring/baselines/pattern.h"
 #include "sves/secret.h"
 
 #define MAGIC   "NTPT"

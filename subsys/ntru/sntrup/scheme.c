@@ -3,14 +3,13 @@
 /* The three operations of Streamlined NTRU Prime, through the context's engine and random source.
  */
 
-#include "kem/prime.h"
+#include "sntrup/keys.h"
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#ifdef SCHEME_DISPATCH
 
 #include <errno.h>
 
-#include "sves/keygen.h"
-#include "sves/secret.h"
+#include "scheme/keygen.h"
 
 #ifdef CONFIG_NTRU_KEYGEN
 
@@ -18,11 +17,11 @@ static int generate(const struct ntru_ctx *ctx, const struct ntru_operation *ope
 {
 	const struct ntru_set *set = operation->set;
 	uint8_t *smalls = operation->out + set->info.public_key_size;
-	int error = ntru_sntrup_keygen(set->sntrup, ctx->workspace, ctx->random, ctx->random_user,
-				       operation->out + SVES_HEADER_SIZE, smalls,
+	int error = ntru_sntrup_keygen(sntrup_of(set), ctx->workspace, ctx->random,
+				       ctx->random_user, operation->out + BLOB_HEADER_SIZE, smalls,
 				       smalls + prime_smalls_size(set));
 
-	ntru_sves_header_write(operation->out, SVES_TAG_PRIVATE, set);
+	ntru_blob_header_write(operation->out, BLOB_TAG_PRIVATE, set);
 	return error != 0 ? error : set->info.private_key_size;
 }
 
@@ -35,7 +34,7 @@ static uint8_t blob_form(const struct ntru_set *set)
 int ntru_prime_keygen(const struct ntru_ctx *ctx, const struct ntru_set *set,
 		      struct ntru_private_key *key, uint8_t *blob, size_t blob_size)
 {
-	int result = sves_run_keygen(ctx, set, key, blob, blob_size, generate, blob_form);
+	int result = scheme_run_keygen(ctx, set, key, blob, blob_size, generate, blob_form);
 
 	if (result >= 0 && key != NULL) {
 		prime_keep_hash(key);
@@ -49,7 +48,7 @@ int ntru_prime_keygen(const struct ntru_ctx *ctx, const struct ntru_set *set,
 
 static int encapsulate(const struct ntru_ctx *ctx, const struct ntru_operation *operation)
 {
-	int error = ntru_sntrup_encapsulate(operation->set->sntrup, ctx->workspace, ctx->random,
+	int error = ntru_sntrup_encapsulate(sntrup_of(operation->set), ctx->workspace, ctx->random,
 					    ctx->random_user, operation->public_key->element,
 					    prime_key_hash(operation->public_key), operation->out,
 					    operation->secret);
@@ -74,15 +73,15 @@ int ntru_prime_kem_encapsulate(const struct ntru_ctx *ctx, const struct ntru_pub
 	if (ciphertext_size < key->set->info.ciphertext_size) {
 		return -ENOBUFS;
 	}
-	result = ntru_sves_run(ctx, &(const struct ntru_operation){
-					    .op = NTRU_OP_ENCRYPT,
-					    .set = key->set,
-					    .public_key = key,
-					    .out = ciphertext,
-					    .out_size = ciphertext_size,
-					    .secret = secret,
-					    .software = encapsulate,
-				    });
+	result = ntru_scheme_run(ctx, &(const struct ntru_operation){
+					      .op = NTRU_OP_ENCRYPT,
+					      .set = key->set,
+					      .public_key = key,
+					      .out = ciphertext,
+					      .out_size = ciphertext_size,
+					      .secret = secret,
+					      .software = encapsulate,
+				      });
 	if (result < 0) {
 		ntru_wipe(secret, NTRU_SECRET_SIZE);
 		ntru_wipe(ciphertext, key->set->info.ciphertext_size);
@@ -97,7 +96,7 @@ int ntru_prime_kem_encapsulate(const struct ntru_ctx *ctx, const struct ntru_pub
 static int decapsulate(const struct ntru_ctx *ctx, const struct ntru_operation *operation)
 {
 	const struct ntru_private_key *key = operation->private_key;
-	int error = ntru_sntrup_decapsulate(operation->set->sntrup, ctx->workspace,
+	int error = ntru_sntrup_decapsulate(sntrup_of(operation->set), ctx->workspace,
 					    key->public_key.element, key->secret, prime_tail(key),
 					    operation->in, operation->out);
 
@@ -121,18 +120,18 @@ int ntru_prime_kem_decapsulate(const struct ntru_ctx *ctx, const struct ntru_pri
 	if (ciphertext_len != key->public_key.set->info.ciphertext_size) {
 		return -EBADMSG;
 	}
-	result = ntru_sves_run(ctx, &(const struct ntru_operation){
-					    .op = NTRU_OP_DECRYPT,
-					    .set = key->public_key.set,
-					    .public_key = &key->public_key,
-					    .private_key = key,
-					    .in = ciphertext,
-					    .in_len = ciphertext_len,
-					    .out = secret,
-					    .out_size = NTRU_SECRET_SIZE,
-					    .exact_len = NTRU_SECRET_SIZE,
-					    .software = decapsulate,
-				    });
+	result = ntru_scheme_run(ctx, &(const struct ntru_operation){
+					      .op = NTRU_OP_DECRYPT,
+					      .set = key->public_key.set,
+					      .public_key = &key->public_key,
+					      .private_key = key,
+					      .in = ciphertext,
+					      .in_len = ciphertext_len,
+					      .out = secret,
+					      .out_size = NTRU_SECRET_SIZE,
+					      .exact_len = NTRU_SECRET_SIZE,
+					      .software = decapsulate,
+				      });
 	if (result < 0) {
 		ntru_wipe(secret, NTRU_SECRET_SIZE);
 		return result;
@@ -142,4 +141,4 @@ int ntru_prime_kem_decapsulate(const struct ntru_ctx *ctx, const struct ntru_pri
 
 #endif
 
-#endif /* CONFIG_NTRU_NEEDS_SNTRUP */
+#endif /* SCHEME_DISPATCH */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * NTRUEncrypt's KEM: it encrypts 32 random bytes m. The secret is
+ * NTRUEncrypt's KEM, which is in no standard: it encrypts 32 random bytes m. The secret is
  * SHA-256("zephyr-ntru kem v1" || m || the key's fingerprint || the ciphertext).
  */
 
@@ -45,7 +45,7 @@ int SVES_ENTRY(kem_encapsulate)(const struct ntru_ctx *ctx, const struct ntru_pu
 		return -EINVAL;
 	}
 	if (ctx != NULL && ctx->random != NULL) {
-		result = ntru_sves_random(ctx, secret, NTRU_SECRET_SIZE);
+		result = ntru_scheme_random(ctx, secret, NTRU_SECRET_SIZE);
 	}
 	if (result == 0) {
 		result = SVES_ENTRY(encrypt)(ctx, key, secret, NTRU_SECRET_SIZE, ciphertext,

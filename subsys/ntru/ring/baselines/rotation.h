@@ -5,8 +5,8 @@
  * they take it and in nothing else. It is plain C on purpose: these variants are the baseline.
  */
 
-#ifndef NTRU_RING_ROTATION_H_
-#define NTRU_RING_ROTATION_H_
+#ifndef NTRU_RING_BASELINES_ROTATION_H_
+#define NTRU_RING_BASELINES_ROTATION_H_
 
 #include <stdbool.h>
 
@@ -22,4 +22,4 @@ void ntru_ring_add_rotation(ntru_half *out, const ntru_half *a, size_t n, size_t
 /* Brings the first n coefficients back into 0..2047. */
 void ntru_ring_reduce(ntru_half *a, size_t n);
 
-#endif /* NTRU_RING_ROTATION_H_ */
+#endif /* NTRU_RING_BASELINES_ROTATION_H_ */

@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Where an operation meets its context: the engine, the random source and the wiping. */
+#include "scheme/operation.h"
 
 #include <errno.h>
 
 #include "base/uncached.h"
 #include "base/wipe.h"
-#include "sves/sves.h"
 
-int ntru_sves_run(const struct ntru_ctx *ctx, const struct ntru_operation *operation)
+int ntru_scheme_run(const struct ntru_ctx *ctx, const struct ntru_operation *operation)
 {
 	const struct ntru_engine *engine = ctx->engine;
 	int result = uncached_check(ctx->workspace);
@@ -25,7 +24,7 @@ int ntru_sves_run(const struct ntru_ctx *ctx, const struct ntru_operation *opera
 	return result;
 }
 
-int ntru_sves_random(const struct ntru_ctx *ctx, void *out, size_t len)
+int ntru_scheme_random(const struct ntru_ctx *ctx, void *out, size_t len)
 {
 	int error = ctx->random(ctx->random_user, out, len);
 

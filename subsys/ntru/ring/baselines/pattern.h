@@ -13,8 +13,8 @@
  * <ntru/patterns.h>.
  */
 
-#ifndef NTRU_RING_PATTERN_H_
-#define NTRU_RING_PATTERN_H_
+#ifndef NTRU_RING_BASELINES_PATTERN_H_
+#define NTRU_RING_BASELINES_PATTERN_H_
 
 #include <stdbool.h>
 
@@ -69,4 +69,4 @@ const uint8_t *ntru_pattern_search(ntru_half *operand, size_t n, const uint16_t 
 /* ntru_ring_convolve(), with b given by a plan, which needs no alignment. */
 void ntru_pattern_convolve(ntru_half *out, ntru_half *a, size_t n, const uint8_t *plan);
 
-#endif /* NTRU_RING_PATTERN_H_ */
+#endif /* NTRU_RING_BASELINES_PATTERN_H_ */
