@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The store, and the SenML that goes into it."""
 
+import random
 import sqlite3
 import stat
 from contextlib import closing
@@ -11,6 +12,20 @@ from ntru.gateway import pack, schema
 from ntru.gateway.reader import Reader
 from ntru.gateway.store import Store
 from tests.host.gateway.support import add_lines, line, query
+
+
+def test_the_short_cut_agrees_with_the_parser():
+    records = {"n": "t", "u": "Cel", "v": -2.5}, {"n": "boot", "vs": "x"}, {"n": "", "vb": True}
+    plain, chance, taken = line(70, *records, node=3_999_999_999, boot=4), random.Random(1), 0
+    assert pack.numbers_if_plain(plain) == (4, 70)
+    for _ in range(20_000):
+        at = chance.randrange(len(plain))
+        piece = chance.choice([*'019.-e"\\ {},:_\n', "", "e999", "9" * 400, "\\ud800"])
+        changed = plain[:at] + piece + plain[at + chance.randrange(2) :]
+        if numbers := pack.numbers_if_plain(changed):
+            assert numbers == pack.parse(changed)[1:3]
+            taken += 1
+    assert taken > 500
 
 
 def test_a_store_has_a_version_and_is_private(tmp_path):

@@ -74,6 +74,8 @@ def does_its_job(program, folder):
         assert [(node["id"], node["readings"]) for node in nodes] == [(1, 3), (2, 3), (50, 0)]
         for file in (ROOT / "tools/ntru/gateway/web").glob("*.*s"):
             assert fetch(ready["web"] + file.name) == file.read_bytes()
+        assert b"ntru_readings_total 6.0" in fetch(ready["web"] + "metrics")
+        assert f"ExecStart={program.parent}/python" in ntru("unit")
         assert b"ntru fleet" in fetch(ready["web"])
 
 

@@ -2,6 +2,7 @@
 """The Linux gateway's enrolment list: JSON lines, between one that names the format and an end."""
 
 import base64
+import binascii
 import hashlib
 import json
 import os
@@ -32,6 +33,9 @@ class Enrolment(NamedTuple):
     #: A blob. Without one the node can only send sealed messages.
     public_key: bytes | None = None
     revoked: bool = False
+
+
+_FIELDS = frozenset(Enrolment._fields)
 
 
 def line_of(node: Enrolment) -> bytes:
@@ -73,8 +77,8 @@ def _check_header(fields: dict[str, object]) -> None:
 
 
 def _entry(fields: dict[str, object]) -> Enrolment:
-    if unknown := sorted(fields.keys() - set(Enrolment._fields)):
-        raise ValueError(f"there is no field {unknown[0]!r}")  # A misspelt "revoked" must not pass.
+    if not _FIELDS.issuperset(fields):  # A misspelt "revoked" must not pass.
+        raise ValueError(f"there is no field {min(fields.keys() - _FIELDS)!r}")
     node, name, secret = fields.get("node"), fields.get("name", ""), fields.get("secret")
     key, revoked = fields.get("public_key"), fields.get("revoked", False)
     if type(node) is not int or not 0 <= node <= 0xFFFFFFFF:
@@ -84,12 +88,12 @@ def _entry(fields: dict[str, object]) -> Enrolment:
     name.encode()  # JSON can spell half a surrogate pair, which nothing can store.
     if not isinstance(revoked, bool):
         raise ValueError('"revoked" must be true or false')
-    if not isinstance(secret, str) or len(bytes.fromhex(secret)) != _SECRET_SIZE:
+    if not isinstance(secret, str) or len(raw := bytes.fromhex(secret)) != _SECRET_SIZE:
         raise ValueError(f'"secret" must be {_SECRET_SIZE} bytes in hex')
-    if not isinstance(key, str | None):
+    if not (key is None or isinstance(key, str)):
         raise ValueError('"public_key" must be base64, or null')
-    blob = base64.b64decode(key, validate=True) if key else None
-    return Enrolment(node, name, bytes.fromhex(secret), blob, revoked)
+    blob = binascii.a2b_base64(key, strict_mode=True) if key else None
+    return Enrolment(node, name, raw, blob, revoked)
 
 
 def _lines(path: Path, file: IO[str]) -> Iterator[tuple[int, str]]:
@@ -99,7 +103,7 @@ def _lines(path: Path, file: IO[str]) -> Iterator[tuple[int, str]]:
             raise ValueError(f"{path}, line {number}: it is longer than {LINE_MAX >> 20} MB")
         if number > LINES_MAX:
             raise ValueError(f"{path} has more than {LINES_MAX:,} lines")
-        if line.strip():
+        if not line.isspace():
             yield number, line
 
 

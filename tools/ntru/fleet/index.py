@@ -38,6 +38,8 @@ _PATIENT_SECONDS, _HURRIED_MS = 600, 10
 _TICK_NS = 20_000_000
 #: Nodes in one step of a long job: some milliseconds.
 _STEP = 500
+#: The bytes of a public key that name its set.
+_KEY_HEAD = 5
 #: A longer list grows in place. A shorter one is replaced whole, which is quick enough.
 _REWRITE_MAX = 1 << 20
 
@@ -87,6 +89,7 @@ class Index(Mapping[int, Enrolment]):
         """Unless it is `kept`, it lies in a temporary file with no name."""
         self.list, self._path = folder / enrolment.FILE, folder / FILE if kept else None
         self._is_new = kept and not (folder / FILE).exists()
+        self._sets: dict[tuple[bytes, int], str] = {}
         try:
             self._open()
         except _Damaged:
@@ -189,18 +192,23 @@ class Index(Mapping[int, Enrolment]):
             rows = []
             if any(lines.get(node) != line for node, line in found):
                 found = self._all(full, after, _STEP)
-                rows = [Row(*row) for row in found if lines.get(row[0]) != row[1]]
+                rows = [Row._make(row) for row in found if lines.get(row[0]) != row[1]]
             ids = [row[0] for row in found]
             yield ids, rows
             after = max(ids, default=after)
+
+    def _set_of(self, key: bytes) -> str:
+        """Its name, or "". A key has no checksum, so its head and length tell what can be told."""
+        shape = key[:_KEY_HEAD], len(key)
+        if shape not in self._sets and (its_set := keys.set_of_public(key)):
+            self._sets[shape] = its_set.name
+        return self._sets.get(shape, "")
 
     def _put(self, nodes: Sequence[tuple[int, Enrolment]]) -> None:
         rows = []
         for line, (node, name, secret, key, revoked) in nodes:
             standing = enrolment.digest(bytes([revoked]) + secret + (key or b""))
-            its_set = keys.set_of_public(key) if key else None
-            set_name = its_set.name if its_set else "" if key else None
-            rows.append((node, line, standing, name, secret, revoked, set_name))
+            rows.append((node, line, standing, name, secret, revoked, key and self._set_of(key)))
         self._db.executemany("REPLACE INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         blobs = ((each.node, each.public_key) for _, each in nodes)
         self._db.executemany("REPLACE INTO keys VALUES (?, ?)", blobs)

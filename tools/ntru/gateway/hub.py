@@ -140,6 +140,8 @@ class Hub:
     def _add(self, kind: int, node: int, data: bytes, arrival: Arrival, now: float) -> None:
         if kind == core.lib.NTRU_HUB_SENML:
             line = data.decode("ascii")
+            if self._store.add_next(node, self._origins[node], line, arrival, now):
+                return
             try:
                 parsed = pack.parse(line)
             except ValueError:

@@ -14,6 +14,14 @@ Value = bool | int | float | str
 SUM = ":sum"
 
 _NAME = re.compile(r"node-(0|[1-9][0-9]{0,9}):([-./0-9:A-Z_a-z]*)")
+#: What most nodes send: `boot`, `seq`, and then values with no base fields, times or escapes.
+_PLAIN = re.compile(
+    r'\[\{"bn":"node-(?:0|[1-9][0-9]{0,8}|[1-3][0-9]{9}):","n":"boot","v":(0|[1-9][0-9]{0,8})\}'
+    r',\{"n":"seq","v":(0|[1-9][0-9]{0,8})\}'
+    r'(?:,\{"n":"[-./0-9:A-Z_a-z]*"(?:,"u":"[ !#-\[\]-~]*")?,"'
+    r'(?:v":-?(?:0|[1-9][0-9]{0,19})(?:\.[0-9]+)?(?:e-[0-9]+)?'
+    r'|vs":"[ !#-\[\]-~]*"|vb":(?:true|false))\})*\]'
+)
 _UINT32_MAX = 0xFFFFFFFF
 #: SenML takes a time from here on as seconds since 1970, and a lower one as relative to now.
 _ABSOLUTE_TIME = 2**28
@@ -81,6 +89,12 @@ def parse(line: str) -> Pack:
         return _resolve(json.loads(line), line)
     except (TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise ValueError("not a SenML pack") from error
+
+
+def numbers_if_plain(line: str) -> tuple[int, int] | None:
+    """The `boot` and `seq` that `parse()` would find, in a tenth of its time; None if in doubt."""
+    plain = _PLAIN.fullmatch(line)
+    return plain and (int(plain[1]), int(plain[2]))
 
 
 def _resolve(pack: Any, line: str) -> Pack:

@@ -29,6 +29,10 @@ _SALT = b"zephyr-ntru store v1"
 
 _INSERT = """INSERT INTO readings (id, node, origin, boot, seq, received, senml, payload, previous)
     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT latest FROM nodes WHERE id = ?2))"""
+#: Unless it has the numbers of the node's last reading, or a later record has overtaken it.
+_INSERT_NEXT = """INSERT INTO readings (id, node, origin, boot, seq, received, senml, previous)
+    SELECT ?3, ?1, ?9, ?4, ?5, ?2, ?10, latest FROM nodes WHERE id = ?1
+    AND (boot, seq) IS NOT (?4, ?5) AND ((session, nonce) IS NOT (?6, ?7) OR record < ?8)"""
 _COUNT = "UPDATE nodes SET readings = readings + 1, last_seen = ?2, latest = ?3 WHERE id = ?1"
 # A step back is a node whose counters have started again.
 _COUNT_AND_FOLLOW = """UPDATE nodes SET readings = readings + 1, last_seen = ?2, latest = ?3,
@@ -197,6 +201,16 @@ class Store(Reader):
         number = next(self._ids)
         self._db.execute(_INSERT, (number, node, origin, *numbers, now, line, None))
         self._db.execute(_COUNT_AND_FOLLOW, (node, now, number, *numbers, *new.arrival[:3]))
+        return True
+
+    def add_next(self, node: int, origin: int, line: str, arrival: Arrival, now: float) -> bool:
+        """A short cut for a plain reading that can be no repeat. False if it takes `add()`."""
+        if (numbers := pack.numbers_if_plain(line)) is None:
+            return False
+        values = (node, now, next(self._ids), *numbers, *arrival[:3])
+        if not self._db.execute(_INSERT_NEXT, (*values, origin, line)).rowcount:
+            return False
+        self._db.execute(_COUNT_AND_FOLLOW, values)
         return True
 
     def add_payload(self, node: int, origin: int, payload: bytes, now: float) -> None:
