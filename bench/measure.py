@@ -4,7 +4,6 @@
 import dataclasses
 import itertools
 import random
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from ntru.native import cbuild
 from scripts.emulators import firmware, model
 from scripts.emulators.api import Api
 from scripts.emulators.machine import Cost, Machine
+from scripts.sets import table as sets
 
 PROFILES = ("fast", "small")
 SETS = tuple(sorted(cbuild.SETS, key=lambda name: (patterns.SHAPES[name][0], name)))
@@ -93,8 +93,7 @@ def builds(name: str) -> list[Build]:
 
 
 def longest_message(name: str) -> int:
-    header = (cbuild.ROOT / "include/ntru/sets.h").read_text()
-    return int(re.findall(rf"NTRU_SHAPE_{name.upper()} +\d+, (\d+)", header)[0])
+    return next(it.message_size for it in sets.of_sves(sets.read()) if it.name == name)
 
 
 def _options(build: Build) -> cbuild.Options:

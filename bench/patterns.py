@@ -7,7 +7,6 @@
 import argparse
 import dataclasses
 import random
-import re
 import statistics
 import struct
 from dataclasses import dataclass
@@ -16,22 +15,19 @@ from bench.rows import WrongResult
 from ntru.native import cbuild
 from scripts.emulators import firmware
 from scripts.emulators.machine import Machine
+from scripts.sets import table
 
 KINDS = ("unmixed", "mixed", "overlapping")
 
 #: Guillen et al., DATE 2017, for EES761EP1 on an XMC1100. The second includes the search.
 PUBLISHED = {"standard": 1_005_885, "pattern": 696_190}
 
-#: The degree and the number of nonzero coefficients of F.
-SHAPES = {
-    name.lower(): (int(degree), int(terms))
-    for name, degree, terms in re.findall(
-        r"NTRU_SHAPE_(EES\w+) +(\d+), \d+, \d+, (\d+)",
-        (cbuild.ROOT / "include/ntru/sets.h").read_text(),
-    )
-}
+_SETS = table.of_sves(table.read())
 
-PRODUCT_FORM_SETS = ("ees401ep2", "ees443ep1", "ees587ep1", "ees743ep1")
+#: The degree and the number of nonzero coefficients of F.
+SHAPES = {it.name: (it.n, it.terms) for it in _SETS}
+
+PRODUCT_FORM_SETS = tuple(it.name for it in _SETS if it.product_form)
 ORDINARY_SETS = tuple(name for name in cbuild.SETS if name not in PRODUCT_FORM_SETS)
 
 

@@ -29,11 +29,14 @@ def measure(core: str, name: str) -> dict[str, int]:
 
     def machine(function: str, options: cbuild.Options, *files: Path) -> Machine:
         sources = [*files, *cbuild.sources(("base", "sntrup"))]
-        return Machine(firmware.link(core, sources, (function, f"ntru_{name}"), options), core)
+        return Machine(
+            firmware.link(core, sources, (function, f"ntru_parameters_{name.upper()}"), options),
+            core,
+        )
 
     def cycles(target: Machine, function: str, operand: int, expected: list[int]) -> int:
         area = target.put(struct.pack(layout, *a).ljust(AREA, b"\0"), aligned=True)
-        target.call(function, target.symbols[f"ntru_{name}"], area, operand)
+        target.call(function, target.symbols[f"ntru_parameters_{name.upper()}"], area, operand)
         if list(struct.unpack(layout, target.get(area, 2 * shape.p))) != expected:
             raise WrongResult(f"{core} {name}: {function} gave another product")
         return target.cost().cycles

@@ -65,7 +65,10 @@ def test_the_product_at_its_extremes(name):
         area = machine.put(struct.pack(f"<{p}h", *a).ljust(4 * p + 1200, b"\xff"))
         guard = machine.put(b"guard")
         machine.call(
-            "ntru_sntrup_multiply", machine.symbols[f"ntru_{name}"], area, machine.put(small)
+            "ntru_sntrup_multiply",
+            machine.symbols[f"ntru_parameters_{name.upper()}"],
+            area,
+            machine.put(small),
         )
         assert machine.get(guard, 5) == b"guard"
         cycles.add(machine.cost().cycles)
