@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.types import PublicKeyTypes
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 ADVICE = (
-    "Make your own with `./run update key FILE`, and give its absolute path as "
+    "Make your own with `ntru update key FILE`, and give its absolute path as "
     "SB_CONFIG_BOOT_SIGNATURE_KEY_FILE."
 )
 #: Bytes. An RSA key of 4096 bits has about 3,300.

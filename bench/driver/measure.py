@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from scripts import process
-from scripts.emulators import power_model, renode_trace
+from scripts.emulators import board_source, power_model, renode_trace
 from scripts.env import ROOT, say
 
 BOARD = ROOT / "boards/ntru/ntru_arty_a7"
@@ -77,8 +77,9 @@ class Cost:
     def microjoules(self, wait_states: int) -> float:
         """The CPU runs throughout, and the accelerator is active while the driver has it."""
         power = power_model.load(BOARD.name)
-        source = (BOARD / f"{BOARD.name}.dts").read_text()
-        microwatt = int(re.findall(r"active-microwatt = <(\d+)>", source)[0])
+        nodes = board_source.read(BOARD / f"{BOARD.name}.dts").node_iter()
+        engine = next(node for node in nodes if "active-microwatt" in node.props)
+        microwatt: int = engine.props["active-microwatt"].to_num()
         cycles = self.cycles(wait_states)
         active = cycles - self.cpu + self.driver
         return 1e6 * power.run_joules(cycles) + microwatt * active / power.clock_frequency

@@ -12,9 +12,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from unittest import mock
 
-#: Only a machine with Zephyr has these, and no parser needs them, so they are never loaded.
-_WITH_ZEPHYR = ("smp", "smpclient")
-
 
 class _Help(BaseException):
     """Carries a parser out, past whatever a command catches."""
@@ -26,21 +23,13 @@ def _stop(parser: argparse.ArgumentParser, *_: object) -> None:
 
 def _parser(module: str, words: Sequence[str]) -> argparse.ArgumentParser:
     sys.argv = [module, *words, "--help"]
-    while True:
-        try:
-            with mock.patch.object(argparse.ArgumentParser, "print_help", _stop):
-                runpy.run_module(module, run_name="__main__")
-        except _Help as stop:
-            parser: argparse.ArgumentParser = stop.args[0]
-            return parser
-        except ModuleNotFoundError as error:
-            name = error.name or ""
-            package = name.partition(".")[0]
-            if name in sys.modules or package not in _WITH_ZEPHYR:
-                raise
-            sys.modules[name] = sys.modules[package]
-        else:
-            sys.exit(f"{module} has no --help")
+    try:
+        with mock.patch.object(argparse.ArgumentParser, "print_help", _stop):
+            runpy.run_module(module, run_name="__main__")
+    except _Help as stop:
+        parser: argparse.ArgumentParser = stop.args[0]
+        return parser
+    sys.exit(f"{module} has no --help")
 
 
 def _values(action: argparse.Action) -> str:
@@ -70,7 +59,6 @@ def _entries(name: str, module: str, parser: argparse.ArgumentParser) -> Iterato
 
 def main(verbs: Sequence[str]) -> None:
     warnings.simplefilter("ignore", RuntimeWarning)  # One verb's module may import another's.
-    sys.modules.update(dict.fromkeys(_WITH_ZEPHYR, mock.MagicMock(__path__=[], __spec__=None)))
     for verb, module in (each.split("=") for each in verbs):
         print(*_entries(verb, module, _parser(module, [])), sep="\n")
 

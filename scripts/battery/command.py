@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from bench import measure, rows, session
-from ntru.fleet import provision
+from ntru import keys
 from ntru.native import cbuild, core
 from scripts.battery import report_cost
 from scripts.battery.lifetime import Node, Report
@@ -53,7 +53,7 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         "--set",
         type=str.lower,
         choices=cbuild.SETS,
-        default=provision.DEFAULT_SET,
+        default=keys.DEFAULT_SET,
         metavar="NAME",
         help="the parameter set (default: %(default)s)",
     )

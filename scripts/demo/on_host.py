@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from bench import session as model
-from ntru.fleet import provision
+from ntru import keys
 from ntru.keys import records
 from ntru.native import cbuild, core
 from scripts.demo.readings_file import Reading
@@ -17,7 +17,7 @@ from scripts.emulators.machine import Fault
 from scripts.env import say
 
 BOARD = "ntru_stm32f072b_disco"
-SET = provision.DEFAULT_SET
+SET = keys.DEFAULT_SET
 NODE = 1
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
-from ntru import sheets
+from ntru import inputs, sheets
 
 DEFAULT = Path(__file__).resolve().parents[2] / "samples" / "sensor_node" / "readings.csv"
 
@@ -38,15 +38,13 @@ class Reading:
 def load(path: Path = DEFAULT) -> list[Reading]:
     """Read a CSV file with the columns `temperature` and `humidity`, among any others."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise BadReadings(f"larger than {MAX_BYTES} bytes")
-        return _parse(data.decode("utf-8-sig"))
+        data = inputs.read(path, MAX_BYTES)
     except OSError as error:
         raise BadReadings(f"{path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise BadReadings(f"{path}: not UTF-8 text; save it as CSV in UTF-8") from error
+    except ValueError as error:
+        raise BadReadings(error) from error
+    try:
+        return _parse(sheets.text_of(data)[0])  # A wrong letter cannot change a number.
     except (BadReadings, ValueError) as error:
         raise BadReadings(f"{path}: {error}") from error
 

@@ -10,13 +10,14 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from ntru.console import Failure
 from ntru.fleet.provision import provision
 from ntru.native.cbuild import BuildError
+from ntru.update import over_serial, signing_key
+from ntru.update.image import Image
 from scripts import process
+from scripts.demo import signed_build
 from scripts.env import ROOT, cache, say
-from scripts.update import Failed, signed_build
-from scripts.update import command as update
-from scripts.update.smp_device import Image
 
 NEW_VERSION = "1.1.0"
 BUILD_TIMEOUT = 1800
@@ -57,7 +58,7 @@ def _build(env: dict[str, str]) -> Path:
     say("Building MCUboot, a signed node and a gateway for ntru_nrf52840dk")
     with cache.exclusive(home / "lock", f"using {home}"):
         if not key.exists():
-            update.make_key(key)
+            signing_key.make(key)
         if not (folder / "build.ninja").exists():
             command += ["--pristine", "--sysbuild", "--board=ntru_nrf52840dk"]
             command += [ROOT / "samples/sensor_node", "--", "-DSB_CONFIG_BOOTLOADER_MCUBOOT=y"]
@@ -65,7 +66,7 @@ def _build(env: dict[str, str]) -> Path:
             command += ["-DCONFIG_SAMPLE_BLE=n", "-DCONFIG_SENSOR_NODE_INTERVAL_MS=4000"]
         result = process.run(command, BUILD_TIMEOUT, env, ROOT, capture=True)
     if not result.ok:
-        raise Failed(f"the build in {folder} failed:\n{result.output[-2000:]}")
+        raise Failure(f"the build in {folder} failed:\n{result.output[-2000:]}")
     return folder
 
 
@@ -81,10 +82,10 @@ def readings_in(log: str) -> list[tuple[int, int]]:
 
 
 def check(readings: list[tuple[int, int]]) -> tuple[int, int]:
-    """How many readings each version sent. Raises Failed if one is missing."""
+    """How many readings each version sent. Raises Failure if one is missing."""
     old, new = (sum(boot == each for boot, _ in readings) for each in (1, 2))
     if readings != [(1, seq) for seq in range(old)] + [(2, seq) for seq in range(new)]:
-        raise Failed(f"the gateway's readings have a gap: {readings}")
+        raise Failure(f"the gateway's readings have a gap: {readings}")
     return old, new
 
 
@@ -107,13 +108,15 @@ def _run(folder: Path, env: dict[str, str], image: Image) -> tuple[int, int]:
             deadline = time.monotonic() + STEP_TIMEOUT
             while not happened():
                 if renode.poll() is not None or time.monotonic() > deadline:
-                    raise Failed(f"no {what} came:\n{_text(log)[-2000:]}")
+                    raise Failure(f"no {what} came:\n{_text(log)[-2000:]}")
                 time.sleep(0.2)
 
         wait_for("reading", readings)
         for line in _text(folder / "node.log").splitlines():
             _tell(line)
-        asyncio.run(update.send(str(folder / "port"), image, STEP_TIMEOUT, STEP_TIMEOUT, _tell))
+        asyncio.run(
+            over_serial.send(str(folder / "port"), image, STEP_TIMEOUT, STEP_TIMEOUT, _tell)
+        )
         wait_for("reading from the new version", lambda: (2, 0) in readings())
     return check(readings())
 
@@ -132,7 +135,7 @@ def main(env: dict[str, str]) -> int:
             code, signed = node / "zephyr/zephyr.bin", folder / "new.bin"
             image = Image.load(signed_build.sign(node, code, NEW_VERSION, signed))
             old, new = _run(folder, env, image)
-    except (Failed, BuildError) as error:
+    except (Failure, BuildError) as error:
         say(f"./run demo: {error}")
         return 1
     print(f"\n{NEW_VERSION} went in through mcumgr, and confirmed itself after its self-test and a")

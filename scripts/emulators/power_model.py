@@ -1,17 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 """A board's "ntru,power-model", read from its devicetree source without Zephyr."""
 
-import re
 from dataclasses import MISSING, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-BOARDS = Path(__file__).resolve().parents[2] / "boards" / "ntru"
-MAX_BYTES = 1_000_000
+from ntru import dts
+from scripts.emulators import board_source
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
-_TOKEN = re.compile(rf'/\*.*?(?:\*/|\Z)|//[^\n]*|{_STRING}|[{{}};]|[^{{}};"/]+|.', re.DOTALL)
-_CELL = re.compile(r"<\s*(?:DT_FREQ_([KM])\(\s*([1-9]\d*)\s*\)|(0[xX][\da-fA-F]+|0|[1-9]\d*))\s*>")
+BOARDS = Path(__file__).resolve().parents[2] / "boards" / "ntru"
 
 
 class BadPowerModel(Exception):
@@ -70,66 +67,49 @@ def load(board: str) -> PowerModel:
     """The model of one of the module's boards, or the one in a devicetree file."""
     path = BOARDS / board / f"{board}.dts" if board in boards() else Path(board)
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise BadPowerModel(f"larger than {MAX_BYTES} bytes")
-        return _model(_properties(data.decode("utf-8-sig")))
+        return _model(_node(board_source.read(path)))
     except OSError as error:
         hint = f"give a devicetree file, or {' or '.join(boards())}"
         raise BadPowerModel(f"{path}: {error.strerror}; {hint}") from error
-    except UnicodeDecodeError as error:
-        raise BadPowerModel(f"{path}: not UTF-8 text") from error
-    except BadPowerModel as error:
+    except ValueError as error:
+        raise BadPowerModel(error) from error
+    except (BadPowerModel, dts.DTError) as error:
         raise BadPowerModel(f"{path}: {error}") from error
 
 
-def _properties(text: str) -> dict[str, str]:
-    """Those of the power model's node. A devicetree library would need the SoC's includes."""
-    nodes: list[dict[str, str]] = []
-    unclosed: list[dict[str, str]] = []
-    statement: list[str] = []
-    for token in _TOKEN.findall(text):
-        if token == "{":
-            nodes.append({})
-            unclosed.append(nodes[-1])
-        elif token == "}":
-            del unclosed[-1:]
-        elif token == ";" and unclosed:
-            name, _, value = "".join(statement).partition("=")
-            unclosed[-1][name.strip()] = value.strip()
-        if token in "{};":
-            statement.clear()
-        elif not token.startswith(("/*", "//")):
-            statement.append(token)
-
+def _node(tree: dts.DT) -> dts.Node:
+    nodes = list(tree.node_iter())
     # Other kinds of node have a clock-frequency too.
-    if sum(not node.keys().isdisjoint(_NAMES - {"clock-frequency"}) for node in nodes) > 1:
+    if sum(not node.props.keys().isdisjoint(_NAMES - {"clock-frequency"}) for node in nodes) > 1:
         raise BadPowerModel("several nodes give its figures; give a build's zephyr/zephyr.dts")
     for node in nodes:
-        if node.get("compatible") == '"ntru,power-model"':
+        if "ntru,power-model" in dts.compatibles(node):
             return node
     raise BadPowerModel('no node is compatible with "ntru,power-model"')
 
 
-def _model(properties: dict[str, str]) -> PowerModel:
+def _model(node: dts.Node) -> PowerModel:
     values: dict[str, Any] = {}
     for field in fields(PowerModel):
         name = field.name.replace("_", "-")
-        if name in properties:
-            text = properties[name]
-            values[field.name] = text.strip('"') if field.type is str else _number(name, text)
+        if name in node.props:
+            is_text = field.type is str
+            values[field.name] = node.props[name].to_string() if is_text else _number(node, name)
         if field.default is MISSING and not values.get(field.name):
             raise BadPowerModel(f"the power model needs {name}")
-    for name in properties.keys() - _NAMES - {"compatible", "status", "phandle", ""}:
+    for name in node.props.keys() - _NAMES - {"compatible", "status", "phandle"}:
         raise BadPowerModel(f"a power model has no property {name!r}")
     return PowerModel(**values)
 
 
-def _number(name: str, text: str) -> int:
-    cell = _CELL.fullmatch(text) if len(text) < 40 else None
-    if cell is None:
+def _number(node: dts.Node, name: str) -> int:
+    try:
+        number: int = node.props[name].to_num(signed=True)
+    except dts.DTError:
+        number = -1
+    if number < 0:
+        text = str(node.props[name]).partition("=")[2].strip(' ";')
         raise BadPowerModel(
             f"{name} is {text[:40]!r}; give a plain number in <>, or a build's zephyr/zephyr.dts"
         )
-    return int(cell[3], 0) if cell[3] else int(cell[2]) * (1000 if cell[1] == "K" else 1000_000)
+    return number

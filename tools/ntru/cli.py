@@ -16,7 +16,7 @@ import pkgutil
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
@@ -106,11 +106,16 @@ def _explain(error: OSError) -> str:
 
 
 def main(arguments: Sequence[str] | None = None, program: str = "ntru") -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    console.as_json = "--json" in arguments
+    words = sys.argv[1:] if arguments is None else arguments
+    return explained(lambda: _run(words, program), "--json" in words)
+
+
+def explained(command: Callable[[], int], as_json: bool = False) -> int:
+    """Run it, and turn whatever stops it into a message and an exit code."""
+    console.as_json = as_json
     try:
         with _unwinding():
-            return _run(arguments, program)
+            return command()
     except SystemExit as stop:  # from argparse, or SIGTERM
         return int(stop.code or 0)
     except KeyboardInterrupt:

@@ -1,10 +1,13 @@
 # SPDX-License-Identifier: Apache-2.0
 """The table in a CSV file, as spreadsheets save it: with any delimiter, a title and empty rows."""
 
+import codecs
 import csv
 import io
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
+
+from ntru import inputs
 
 _HEADER_WITHIN = 50  # rows
 
@@ -16,6 +19,23 @@ class Table(NamedTuple):
     #: Each row below it that is not blank, with the line that it starts on. It has at least as many
     #: cells as the header. Iterating raises ValueError, which names the line.
     rows: Iterator[tuple[int, list[str]]]
+
+
+def text_of(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
+    """A file's text, and why its letters may be wrong. Raises ValueError."""
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise ValueError("this is a workbook: save its sheet as CSV")
+    try:
+        wanted = encoding and codecs.lookup(encoding).name
+    except LookupError as error:
+        raise ValueError(error) from None
+    # Plain "utf-16" only says to follow the mark, and "utf-8-sig" to expect one.
+    text, used = inputs.decode(data, None if wanted in ("utf-16", "utf-8-sig") else wanted)
+    if wanted and not codecs.lookup(used).name.startswith(wanted.removesuffix("-sig")):
+        raise ValueError(f"it is not in {encoding}")
+    doubts = [] if wanted or used.startswith("utf") else [f"read as {used.title()}"]
+    doubts += ["it has zero bytes, as UTF-16 without a byte-order mark does"] * ("\0" in text)
+    return text.replace("\0", ""), doubts
 
 
 def _rows(

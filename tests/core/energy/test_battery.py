@@ -78,6 +78,13 @@ def test_a_model_saved_on_windows_reads_the_same(saved):
     assert power_model.load(saved("\ufeff" + MODEL.replace("\n", "\r\n"))) == model
 
 
+def test_an_overlay_may_change_the_model_and_name_what_it_does_not_define(saved):
+    text = "#include <freq.h>\n" + MODEL.replace("power {", "model: power {")
+    text += "&model { run-microamp = <(2 * 21)>; };\n&uart0 { pins = <&port PIN(1, 2)>; };"
+    model = power_model.load(saved(text))
+    assert (model.run_microamp, model.clock_frequency) == (42, 1_000_000)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -85,6 +92,8 @@ def test_a_model_saved_on_windows_reads_the_same(saved):
         (MODEL.replace("< 0x3e8 >", "<(2 * RUN)>"), "run-microamp is '<(2 * RUN)>'"),
         (MODEL.replace("< 0x3e8 >", "<0>"), "needs run-microamp"),
         (MODEL.replace("sleep-nanoamp", "sleep-microamp"), "no property 'sleep-microamp'"),
+        (MODEL.replace("< 0x3e8 >", "<(-5)>"), "run-microamp is"),
+        (MODEL.replace("// two cells", "= ;"), "line 6"),
         (MODEL + "&power { send-microamp = <1>; };", "several nodes"),
         pytest.param(" " * 1_000_001, "larger than", id="huge"),
     ],

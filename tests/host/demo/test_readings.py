@@ -52,7 +52,7 @@ def test_files_as_people_save_them(load, content):
         (HEAD + "1,1e999\n", "from 0 to 100"),
         (HEAD + '"1; quit",2\n', "give a bare number"),
         (HEAD + "21,5,40,2\n", "line 2: more cells than the header"),
-        ((HEAD + "1,2\n").encode("utf-16"), "not UTF-8"),
+        (b"PK\3\4", "workbook"),
         (HEAD + "1,2\n" * 101, "at most 100"),
         pytest.param("\n" * 100_001, "larger than", id="huge"),
     ],

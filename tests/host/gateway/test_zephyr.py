@@ -57,7 +57,7 @@ def test_the_sample_node_on_its_uart_outlives_a_kill_of_the_gateway(tmp_path):
     link_images(tmp_path, "sensor_node")
     (tmp_path / "record.bin").write_bytes(record)
     (tmp_path / "seed.bin").write_bytes(records.seed(os.urandom(32)))
-    (tmp_path / "key.bin").write_bytes(keystore.node_image(1, key))
+    (tmp_path / "key.bin").write_bytes(keystore.node_image(keystore.node_key_record(1, key)))
     (tmp_path / "node.resc").write_text(NODE.format(device=device))
     with renode(tmp_path, "node.resc", device):
         for count in (1, 2):

@@ -10,12 +10,12 @@ import pytest
 
 from bench.gateway.processes import ntru
 from ntru import cli
+from ntru.builds import Build
 from ntru.fleet import backups
 from ntru.fleet.provision import provision
 from ntru.gateway.reader import Reader
 from scripts.demo import in_renode
 from scripts.env import ROOT
-from scripts.update.signed_build import partition
 from tests.host.deploy.desk import BUTTON, PATIENCE, desk_in
 from tests.host.gateway.cable import cable_to
 from tests.host.gateway.plain_backup import plain_backup
@@ -58,7 +58,7 @@ def erase(desk, machine, flash, *labels):
     image = (desk.folder / f"{machine.replace('node', 'sensor_node')}.elf").resolve().parents[1]
     commands = ["pause", f'mach set "{machine}"']
     for label in labels:
-        offset, size = partition(image, label)
+        offset, size, _ = Build(image).partition(label)
         (desk.folder / f"{label}.bin").write_bytes(b"\xff" * size)
         commands.append(f"sysbus LoadBinary @{label}.bin {flash + offset}")
     desk.order(*commands, "machine Reset", "start")

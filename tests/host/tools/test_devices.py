@@ -36,6 +36,21 @@ def test_every_way_of_saving_reads_the_same(tmp_path, how):
     assert bool(sheet.warnings) == (how in ("excel", "title"))
 
 
+@pytest.mark.parametrize("order", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_a_mark(tmp_path, order):
+    sheet = read(tmp_path, CLEAN.encode(order))
+    assert sheet.devices == DEVICES and "--encoding" in sheet.warnings[-1]
+    assert read(tmp_path, "id,name\n1,屋根\n".encode(order), order) == ([(1, "屋根")], [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "UTF8", "utf-8-sig", "utf-16", "utf-32"])
+def test_a_named_encoding_may_have_a_mark(tmp_path, encoding):
+    data = CLEAN.encode("utf-8-sig" if "8" in encoding else encoding)
+    assert read(tmp_path, data, encoding) == (DEVICES, [])
+    with pytest.raises(ValueError, match=f"not in {encoding}"):
+        read(tmp_path, CLEAN.encode("cp1252"), encoding)
+
+
 def test_another_code_page(tmp_path):
     data = "id,name\n1,Склад\n".encode("cp1251")
     assert "--encoding" in read(tmp_path, data).warnings[0]

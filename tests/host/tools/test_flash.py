@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 from intelhex import IntelHex
 
+from ntru.console import Failure
 from ntru.fleet import folder as fleet
 from ntru.fleet import images, node_files, provision
 from ntru.keys import records
-from scripts.update import Failed, first_flash
+from ntru.update import first_flash
+from tests.host.tools import fake_builds
 from tests.host.tools.test_fleet import NRF, SMALL, files, joins
 
 M0 = images.BOARDS[images.DEFAULT_BOARD]
@@ -108,22 +110,13 @@ def test_what_is_refused_keeps_the_files(ntru):
 
 
 def test_a_fleet_from_a_csv_file_has_a_first_flash_with_mcuboot(ntru):
-    for image, name, address in (("mcuboot", "zephyr", 0), ("node", "zephyr.signed", 0xC000)):
-        Path(f"build/{image}/zephyr").mkdir(parents=True)
-        IntelHex({0x08000000 + address: 1}).write_hex_file(f"build/{image}/zephyr/{name}.hex")
-    Path("build/domains.yaml").write_text("default: node\n")
-    settings = "CONFIG_NTRU_KEYS=y\nCONFIG_FLASH_BASE_ADDRESS=0x8000000\n"
-    Path("build/node/zephyr/.config").write_text(settings)
-    Path("build/node/zephyr/zephyr.dts").write_text(
-        "ntru_keys_partition: p@1 { reg = < 0x20000 0x3000 >; };\n"
-        "ntru_provision_partition: p@2 { reg = < 0x30000 0x1000 >; };\n"
-    )
+    fake_builds.with_mcuboot(Path("build"), ["NTRU_KEYS=y"], 0x08000000)
     Path("devices.csv").write_text("id\n7\n")
     ntru("provision", "fleet", "--csv", "devices.csv", "--build", "build", *SMALL)
     found = dict(images.segments(first_flash.merged(Path("build"), Path("fleet"), 7)))
     assert list(found) == [0x08000000, 0x0800C000, 0x08020000, 0x08030000]
     assert joins({"keys": found[0x08020000], "record": found[0x08030000]})
 
-    Path("build/node/zephyr/.config").write_text(f"{settings}CONFIG_NTRU_RANDOM_SEED=y\n")
-    with pytest.raises(Failed, match="ntru flash"):
+    fake_builds.with_mcuboot(Path("build"), ["NTRU_KEYS=y", "NTRU_RANDOM_SEED=y"])
+    with pytest.raises(Failure, match="ntru flash"):
         first_flash.merged(Path("build"), Path("fleet"), 7)

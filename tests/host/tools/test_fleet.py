@@ -18,6 +18,7 @@ from ntru.keys import keyfiles
 from ntru.simulate import fleet_files
 from scripts.emulators.host import link, session
 from scripts.env import ROOT
+from tests.host.tools import fake_builds
 
 LIST = Path("fleet/enrolment.jsonl")
 NRF = "ntru_nrf52840dk"
@@ -135,12 +136,8 @@ def test_the_fleet_remembers_each_nodes_firmware_and_says_which(ntru):
 
 
 def test_a_build_is_remembered_after_it_is_gone(ntru):
-    Path("build/zephyr").mkdir(parents=True)
-    settings = "CONFIG_FLASH_BASE_ADDRESS=0x1000000\nCONFIG_NTRU_SET_EES401EP2=y\n"
-    Path("build/zephyr/.config").write_text(settings)
-    Path("build/zephyr/zephyr.dts").write_text(
-        "/dts-v1/;\n/ { ntru_provision_partition: p@400 { reg = < 0x400 0x1000 >; }; };\n"
-    )
+    settings = ["NTRU_SET_EES401EP2=y"]
+    fake_builds.image(Path("build"), settings, 0x1000000, ntru_provision_partition=(0x400, 4096))
     ntru("provision", "fleet", "--node", 1, "--build", "build")
     shutil.rmtree("build")
     facts = provision(ntru, "2,\n").json

@@ -86,6 +86,8 @@ SAVED = {
     "cr": lambda key: pem(key).replace("\n", "\r").encode(),
     "bom": lambda key: pem(key).encode("utf-8-sig"),
     "powershell": lambda key: pem(key).replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 with no mark": lambda key: pem(key).encode("utf-16-le"),
+    "after a reset": lambda key: b"\0\xfe\0" + pem(key).encode(),
     "letter": lambda key: f"Grüße,\nhere: {pem(key)}-- \nbye".encode("cp1252"),
     "quoted": lambda key: textwrap.indent(pem(key), "> ").encode(),
     "one line": lambda key: pem(key).replace("\n", "\N{NO-BREAK SPACE}").encode(),

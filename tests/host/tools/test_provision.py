@@ -10,12 +10,13 @@ import pytest
 
 from ntru.fleet import provision
 from ntru.keys import keystore, records
+from scripts import provision as verb
 from scripts.emulators.host import link
 
 
 def run(*arguments):
     try:
-        return provision.main([str(each) for each in arguments])
+        return verb.main([str(each) for each in arguments])
     except SystemExit as leaving:
         return leaving.code
 

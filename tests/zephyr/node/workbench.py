@@ -57,7 +57,7 @@ class workbench:  # Robot wants the name of the file.
 
         secret, own, known = os.urandom(32), records.private_key(SET), records.private_key(SET)
         self._load(RECORD, keystore.node_record(NODE, secret, keystore.public_half(known)))
-        self._load(KEYS, keystore.node_image(NODE, own))
+        self._load(KEYS, keystore.node_image(keystore.node_key_record(NODE, own)))
         self._load(SEED, records.seed(os.urandom(32)))
         self.gateway = session.Gateway(
             [records.private_key(SET), known] if rotated else [known],

@@ -19,11 +19,13 @@ from smpclient.transport.serial import SMPSerialRawTransport
 ROOT = Path(__file__).resolve().parents[3]
 sys.path += [str(ROOT), str(ROOT / "tools")]
 
+from ntru.console import Failure  # noqa: E402
+from ntru.update import signing_key  # noqa: E402
+from ntru.update.image import Image  # noqa: E402
+from ntru.update.smp_device import Device, connected  # noqa: E402
 from scripts import process  # noqa: E402
+from scripts.demo import signed_build  # noqa: E402
 from scripts.emulators.host import link  # noqa: E402
-from scripts.update import Failed, signed_build  # noqa: E402
-from scripts.update import command as update  # noqa: E402
-from scripts.update.smp_device import Device, Image, connected  # noqa: E402
 
 #: Seconds, for a machine that is busy with other work.
 PATIENCE = 300
@@ -60,7 +62,7 @@ class releases:  # Robot wants the name of the file.
         elif flaw == "no code":
             del code[0x200:-5000]
         elif flaw == "foreign key":
-            update.make_key(key := self.folder / "foreign.pem")
+            signing_key.make(key := self.folder / "foreign.pem")
         (plain := self.folder / "release.bin").write_bytes(code)
         file = self.folder / f"{version}-{flaw.replace(' ', '-')}.bin"
         options = ["--pad"] if requested else []
@@ -79,7 +81,7 @@ class releases:  # Robot wants the name of the file.
         return str(file)
 
     def run_update(self, verb, *arguments, status: int, says):
-        command = [sys.executable, "-m", "scripts.update", verb, self.port, *arguments]
+        command = [sys.executable, "-m", "ntru.update", verb, self.port, *arguments]
         env = os.environ | {"PYTHONPATH": f"{ROOT}:{ROOT / 'tools'}"}
         result = process.run([*command, f"--timeout={PATIENCE}"], 3 * PATIENCE, env, capture=True)
         assert result.status == status and re.search(says, result.output, re.S), result
@@ -94,7 +96,7 @@ class releases:  # Robot wants the name of the file.
 
         try:
             asyncio.run(confirm())
-        except Failed as error:
+        except Failure as error:
             return str(error)
         return ""
 
@@ -107,7 +109,7 @@ class releases:  # Robot wants the name of the file.
                 for attempt in (device.upload(image), *map(device.ask, requests)):
                     try:
                         await attempt
-                    except Failed as error:
+                    except Failure as error:
                         refusals.append(bool(re.search(r"EACCESSDENIED|rc=11\b", str(error))))
 
         asyncio.run(act())

@@ -2,7 +2,6 @@
 """The files that hold a Zephyr gateway's secrets: backups, enrolments, and its private keys."""
 
 import base64
-import json
 import re
 from pathlib import Path
 
@@ -19,10 +18,6 @@ _END = re.compile(r"end of backup: keys=(\d+) nodes=(\d+)")
 _ENROLMENT = re.compile(r"ntru node enrol (\w+) ([0-9a-fA-F]{64})(?:\s+([A-Za-z0-9+/=]{64,}))?")
 
 
-def _text(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data), errors="replace")
-
-
 def _records_in(path: Path, text: str, start: int = 0) -> list[bytes]:
     found = []
     for each in _RECORD.finditer(text, start):
@@ -37,7 +32,7 @@ def _records_in(path: Path, text: str, start: int = 0) -> list[bytes]:
 
 def read_backup(path: Path) -> list[bytes]:
     """Its records. It may be a terminal's log, where the last backup counts."""
-    text = _text(inputs.read(path, SIZE_MAX))
+    text = inputs.text(inputs.read(path, SIZE_MAX))
     ends = list(_END.finditer(text))
     if ends and _RECORD.search(text, ends[-1].end()):
         raise ValueError(f"{path}: its last backup is cut short")
@@ -53,7 +48,7 @@ def read_backup(path: Path) -> list[bytes]:
 
 def read_enrolments(path: Path) -> list[str]:
     """The commands in a node-ID.enrol.txt, or in several that were joined."""
-    found = _ENROLMENT.findall(_text(inputs.read(path, SIZE_MAX)))
+    found = _ENROLMENT.findall(inputs.text(inputs.read(path, SIZE_MAX)))
     if not found:
         raise ValueError(f"{path} has no whole `ntru node enrol` line")
     for node, _, key in found:
@@ -78,6 +73,6 @@ def private_keys(path: Path) -> list[keys.Key]:
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
         return _key_of(data)
-    if _RECORD.search(text := _text(data)):
+    if _RECORD.search(text := inputs.text(data)):
         return [key for record in _records_in(path, text) for key in _key_of(record)]
     return [keyfiles.read_private(path)]

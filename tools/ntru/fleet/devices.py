@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """A list of devices, as a spreadsheet saves it: a column of node ids, and perhaps one of names."""
 
-import json
 import re
 import unicodedata
 from pathlib import Path
@@ -121,14 +120,9 @@ def read(path: Path, encoding: str | None = None) -> Sheet:
     """Raises OSError, or ValueError with the file's name and the line."""
     data = inputs.read(path, SIZE_MAX)
     try:
-        if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-            raise ValueError("this is a workbook: save its sheet as CSV")
-        return parse(data.decode(encoding or json.detect_encoding(data)))
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise ValueError(f"{path}: it is not in {encoding}: {error.reason}") from None
-        sheet = read(path, "cp1252")  # what Excel means by plain "CSV" in the West
-        sheet.warnings.append("read as Windows-1252; if names look wrong, give --encoding")
-        return sheet
-    except (ValueError, LookupError) as error:
+        text, doubts = sheets.text_of(data, encoding)
+        devices, warnings = parse(text)
+    except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+    advice = "if names look wrong, give --encoding"
+    return Sheet(devices, [*warnings, *(f"{doubt}; {advice}" for doubt in doubts)])

@@ -2,14 +2,14 @@
 """One Intel HEX file for a node: its records, each at its partition's address."""
 
 import io
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from intelhex import IntelHex, IntelHexError
 
-from ntru import inputs
+from ntru import dts, inputs
+from ntru.builds import Build
 
 #: What a node is given, and the label of the partition for each.
 LABELS = {
@@ -67,44 +67,26 @@ def summary(target: Target) -> str:
     return f"{target.name} ({', '.join(places)})"
 
 
-def _text(path: Path) -> str:
-    return inputs.read(path, _FILE_MAX).decode(errors="replace")
+def partitions_of(build: Build) -> dict[str, Partition]:
+    """Those of LABELS that it has, where a programmer can reach them."""
+    found = {name: build.partition(label) for name, label in LABELS.items()}
+    return {
+        name: Partition(place.address, place.size)
+        for name, place in found.items()
+        if place and place.address is not None
+    }
 
 
-def main_image(folder: Path) -> Path:
-    """The folder of the application's own build, which sysbuild puts beside others."""
-    if (domains := folder / "domains.yaml").is_file():
-        return folder / str(re.findall(r"(?m)^default: *(\S*)|\Z", _text(domains))[0])
-    return folder
-
-
-def partition(folder: Path, label: str, base: int = 0) -> Partition | None:
-    """Of the image built in `folder`, in flash that starts at `base`."""
-    tree = _text(folder / "zephyr" / "zephyr.dts")
-    found = re.search(rf"\b{label}: [^{{}};]*\{{[^{{}}]*?\breg = < *(\w+) (\w+) *>", tree)
-    return Partition(base + int(found[1], 0), int(found[2], 0)) if found else None
-
-
-def partitions_of(folder: Path, base: int) -> dict[str, Partition]:
-    """Those of LABELS that it has."""
-    found = {name: partition(folder, label, base) for name, label in LABELS.items()}
-    return {name: place for name, place in found.items() if place}
-
-
-def from_build(build: Path) -> Target:
-    """The partitions and the set of the firmware that west built in the folder `build`."""
-    folder = main_image(build)
-    if not (folder / "zephyr" / "zephyr.dts").is_file():
-        raise ValueError(f"{folder} is not a Zephyr build folder: it has no zephyr/zephyr.dts")
-    config = _text(folder / "zephyr" / ".config")
-    base = re.search(r"(?m)^CONFIG_FLASH_BASE_ADDRESS=(\w+)", config)
-    file = partition(folder, "flash0") if "\nCONFIG_BOARD_NATIVE_SIM=y" in config else None
-    partitions = partitions_of(folder, int(base[1], 0) if base else 0) if base or file else {}
-    if "record" not in partitions:
-        raise ValueError(f"the board in {folder} has no {LABELS['record']} in mapped flash")
-    chosen = re.search(r"(?m)^CONFIG_NTRU_SET_(\w+)=y", config)
-    set_name = chosen[1].lower() if chosen else None
-    return Target(partitions, set_name, f"the build in {build}", file.size if file else 0)
+def from_build(folder: Path) -> Target:
+    """The partitions and the set of the firmware that west built there."""
+    build = Build(folder)
+    if "record" not in (partitions := partitions_of(build)):
+        raise ValueError(f"the board in {build.folder} has no {LABELS['record']} in mapped flash")
+    sets = (name for name in build.settings if name.startswith("NTRU_SET_"))
+    set_name = next(sets, "").removeprefix("NTRU_SET_").lower() or None
+    is_file = "BOARD_NATIVE_SIM" in build.settings
+    file_size = dts.reg(build.tree.label2node["flash0"])[1] if is_file else 0
+    return Target(partitions, set_name, f"the build in {folder}", file_size)
 
 
 def padded(record: bytes) -> bytes:
@@ -133,7 +115,7 @@ def to_hex(target: Target, parts: Mapping[str, bytes], firmware: Sequence[Path] 
         image.frombytes(content, target.partitions[name].address)
     for path in firmware:
         try:
-            code = IntelHex(io.StringIO(_text(path)))
+            code = IntelHex(io.StringIO(inputs.text(inputs.read(path, _FILE_MAX))))
             code.start_addr = None
             image.merge(code)
         except IntelHexError as error:
@@ -154,7 +136,7 @@ def to_flash_file(target: Target, parts: Mapping[str, bytes]) -> bytes:
 def segments(text: bytes) -> list[tuple[int, bytes]]:
     """Each run of bytes in a HEX file, with its address."""
     try:
-        image = IntelHex(io.StringIO(text.decode(errors="replace")))
+        image = IntelHex(io.StringIO(inputs.text(text)))
     except IntelHexError as error:
         raise ValueError(f"this is not Intel HEX: {error}") from None
     return [(start, image.gets(start, end - start)) for start, end in image.segments()]

@@ -3,7 +3,6 @@
 
 import base64
 import itertools
-import json
 import re
 import sys
 import textwrap
@@ -11,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ntru import keys
+from ntru import inputs, keys
 from ntru.keys import Key
 
 FORMATS = ("pem", "blob", "der", "raw", "hex", "base64")
@@ -86,7 +85,7 @@ def _candidates(text: str) -> Iterator[tuple[bytes, str]]:
 
 
 def _from_raw(data: bytes) -> Key:
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    text = inputs.text(data)
     spelt = [candidate for candidate, form in _candidates(text) if form == "hex"]
     if key := keys.load_raw(spelt[0] if spelt else data):
         return key
@@ -110,7 +109,7 @@ def decode(data: bytes, raw: bool = False) -> tuple[Key, str]:
         problem = str(error)
     else:
         return key, "blob" if key.blob == data else "der"
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    text = inputs.text(data)
     if blocks := _PEM.findall(text):
         return _from_pem(blocks), "pem"
     for candidate, form in _candidates(text):

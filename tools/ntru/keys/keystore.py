@@ -28,14 +28,13 @@ def public_half(private_key: bytes) -> bytes:
     return keys.load(private_key).public().blob
 
 
-def read_public_key(path: Path) -> tuple[bytes, str]:
-    """The key in a key file or a saved answer of `ntru key show`, and the name of its set."""
+def read_public_key(path: Path) -> keys.Key:
+    """The key in a key file or a saved answer of `ntru key show`."""
     try:
-        key = keyfiles.read(path).public()
+        return keyfiles.read(path).public()
     except ValueError as error:
         problem = f"{path} does not hold a whole public key, as `ntru key show` prints it"
         raise ValueError(problem) from error
-    return key.blob, key.set.name
 
 
 def node_record(node: int, secret: bytes, gateway_public_key: bytes) -> bytes:
@@ -47,9 +46,9 @@ def node_key_record(node: int, private_key: bytes) -> bytes:
     return _record(records.NODE_KEY, node, private_key)
 
 
-def node_image(node: int, private_key: bytes) -> bytes:
+def node_image(key_record: bytes) -> bytes:
     """It covers the whole partition, and so any gateway key that the node has been sent."""
-    return node_key_record(node, private_key).ljust(_NODE_STORE, b"\xff")
+    return key_record.ljust(_NODE_STORE, b"\xff")
 
 
 def gateway_image(private_key: bytes, nodes: Mapping[int, tuple[bytes, bytes]]) -> bytes:

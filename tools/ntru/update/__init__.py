@@ -1,6 +1,2 @@
 # SPDX-License-Identifier: Apache-2.0
 """Signing keys, first flashing, and updates by mcumgr."""
-
-
-class Failed(Exception):
-    """The message is one line for the user."""

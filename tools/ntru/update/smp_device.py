@@ -3,12 +3,11 @@
 
 import asyncio
 import binascii
+import logging
 import struct
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from serial import Serial, SerialException
@@ -18,47 +17,17 @@ from smp.image_management import ImageState
 from smpclient import SMPClient
 from smpclient.exceptions import SMPClientException
 from smpclient.generics import SMPRequest, success
-from smpclient.mcuboot import IMAGE_TLV, ImageInfo, MCUBootImageError
 from smpclient.requests.image_management import ImageStatesRead, ImageStatesWrite
 from smpclient.requests.os_management import EchoWrite, ResetWrite
 from smpclient.transport import SMPTransportDisconnected
 from smpclient.transport.serial import SMPSerialTransport
 
-from scripts.update import Failed
+from ntru.console import Failure
+from ntru.update.image import Image
 
 #: Seconds of silence after which a request is first sent again.
 RESEND = 3.0
 POLL = 0.5
-IMAGE_SIZE_MAX = 16 << 20
-
-
-@dataclass(frozen=True)
-class Image:
-    data: bytes
-    version: tuple[int, int, int]
-    hash: bytes
-
-    @classmethod
-    def load(cls, file: Path) -> "Image":
-        wrong = Failed(f"{file} is not a whole signed image; give a build's zephyr.signed.bin")
-        try:
-            size = file.stat().st_size
-            if file.suffix == ".hex" or not file.is_file() or size > IMAGE_SIZE_MAX:
-                raise wrong
-            info = ImageInfo.load_file(str(file))
-            header = info.header
-            end = header.hdr_size + header.img_size + header.protect_tlv_size
-            if size < end + info.tlv_info.tlv_tot:
-                raise wrong
-            version = (header.ver.major, header.ver.minor, header.ver.revision)
-            return cls(file.read_bytes(), version, info.get_tlv(IMAGE_TLV.SHA256).value)
-        except OSError as error:
-            raise Failed(f"cannot read {file}: {error.strerror}") from error
-        except (MCUBootImageError, struct.error, ValueError) as error:
-            raise wrong from error
-
-    def __str__(self) -> str:
-        return ".".join(map(str, self.version))
 
 
 class _SharedPort(SMPSerialTransport):
@@ -103,14 +72,14 @@ class Device:
     async def ask(self, request: SMPRequest[Any, Any, Any], timeout: float | None = None) -> Any:
         reply = await self._client.request(request, timeout)
         if not success(reply):
-            raise Failed(f"the device refused: {_reason(reply)}")
+            raise Failure(f"the device refused: {_reason(reply)}")
         return reply
 
     async def slots(self, timeout: float | None = None) -> list[ImageState]:
         """The running image, and then the other if there is one."""
         images = (await self.ask(ImageStatesRead(), timeout)).images
         if not any(image.active for image in images):
-            raise Failed("the device does not run a signed image")
+            raise Failure("the device does not run a signed image")
         return sorted(images, key=lambda image: not image.active)
 
     async def unlock(self, ask_for_button: Callable[[], None], seconds: float) -> None:
@@ -118,11 +87,13 @@ class Device:
         deadline, asked = time.monotonic() + seconds, False
         while not success(reply := await self._client.request(EchoWrite(d=""))):
             if _reason(reply) == "EBUSY":
-                raise Failed("another request waits for the button: do not press it")
+                raise Failure("another request waits for the button: do not press it")
             if _reason(reply) != "EACCESSDENIED":
                 return
             if time.monotonic() > deadline:
-                raise Failed("mcumgr is locked: press button 1 when asked, or give a gateway --key")
+                raise Failure(
+                    "mcumgr is locked: press button 1 when asked, or give a gateway --key"
+                )
             if not asked:
                 ask_for_button()
                 asked = True
@@ -133,7 +104,7 @@ class Device:
             async for offset in self._client.upload(image.data):
                 progress(offset)
         except SMPClientException as error:
-            raise Failed(f"the device refused the upload: {_reason(error.args[0])}") from error
+            raise Failure(f"the device refused the upload: {_reason(error.args[0])}") from error
 
     async def restart_into(self, image: Image) -> None:
         await self.ask(ImageStatesWrite(hash=image.hash, confirm=False))
@@ -152,14 +123,14 @@ class Device:
                     if running.confirmed:
                         return
                 elif not waiting:
-                    raise Failed(
+                    raise Failure(
                         f"MCUboot refused {image}, and {running.version} still runs: the image "
                         "is altered, older, or signed with another key"
                     )
                 elif not waiting[0].pending:
-                    raise Failed(f"{image} failed its trial, and {running.version} is back")
+                    raise Failure(f"{image} failed its trial, and {running.version} is back")
                 await asyncio.sleep(POLL)
-        raise Failed(f"no verdict on {image} in {seconds:g} s; `./run update status` will tell")
+        raise Failure(f"no verdict on {image} in {seconds:g} s; `ntru update status` will tell")
 
 
 def _reason(reply: object) -> str:
@@ -175,18 +146,19 @@ async def connected(
     try:
         Serial(port, exclusive=True).close()  # smpclient would keep trying, and hide the cause.
     except SerialException as error:
-        raise Failed(f"cannot open {port}: {error.strerror or error}") from error
+        raise Failure(f"cannot open {port}: {error.strerror or error}") from error
+    logging.getLogger("smpclient").setLevel(logging.CRITICAL)  # It logs what it also raises.
     transport = _SharedPort(console)
     try:
         async with SMPClient(transport, port, timeout) as client:
             yield Device(client)
             await transport.pass_on()
     except TimeoutError as error:
-        raise Failed(
+        raise Failure(
             f"no answer on {port} in {timeout:g} s: is it the console of an image that was built "
             "with MCUboot?"
         ) from error
     except (SMPTransportDisconnected, OSError) as error:
-        raise Failed(f"lost {port}; run the command again to carry on") from error
+        raise Failure(f"lost {port}; run the command again to carry on") from error
     except SMPClientException as error:
-        raise Failed(f"cannot understand the answer on {port}") from error
+        raise Failure(f"cannot understand the answer on {port}") from error

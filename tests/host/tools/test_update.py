@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""./run update, given what it cannot use, and on a port that garbles replies."""
+"""ntru update, given what it cannot use, and on a port that garbles replies."""
 
 import os
 import stat
@@ -7,18 +7,17 @@ import struct
 import threading
 from contextlib import suppress
 
-import pytest
-
-pytest.importorskip("smpclient", reason="needs the Python packages that come with Zephyr")
-
 import cbor2
+import pytest
 from intelhex import IntelHex
 from smp import packet
 
+from ntru import cli
+from ntru.console import Failure
 from ntru.fleet.provision import provision
+from ntru.update import smp_device
 from scripts.demo import with_update
-from scripts.update import Failed, smp_device
-from scripts.update import command as update
+from tests.host.tools import fake_builds
 
 IMAGE = (
     struct.pack("<IIHHIIBBHII", 0x96F3B83D, 0, 32, 0, 4, 0, 1, 1, 0, 0, 0)
@@ -30,7 +29,7 @@ IMAGE = (
 
 
 def complaint(capsys, *arguments):
-    assert update.main(list(map(str, arguments))) == 1
+    assert cli.main(["update", *map(str, arguments)]) == 1
     (line,) = capsys.readouterr().err.splitlines()
     return line
 
@@ -46,7 +45,7 @@ def port():
 
 def test_a_key_is_private_and_never_replaced(tmp_path, capsys):
     file = tmp_path / "new folder/signing.pem"
-    assert update.main(["key", str(file)]) == 0
+    assert cli.main(["update", "key", str(file)]) == 0
     first = file.read_bytes()
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert "exists" in complaint(capsys, "key", file)
@@ -95,7 +94,7 @@ def test_a_broken_reply_is_asked_for_again_and_the_console_passed_on(port, capsy
     requests = []
     device = threading.Thread(target=answer_badly, args=(port[0], requests), daemon=True)
     device.start()
-    assert update.main(["status", port[1], "--timeout", "60"]) == 0
+    assert cli.main(["update", "status", port[1], "--timeout", "60"]) == 0
     printed = capsys.readouterr().out
     assert printed.endswith("running: 1.2.3, confirmed\n")
     assert "a line\n" in printed and "\x1b" not in printed
@@ -104,25 +103,14 @@ def test_a_broken_reply_is_asked_for_again_and_the_console_passed_on(port, capsy
 @pytest.fixture
 def build(tmp_path):
     """What `hex` reads of a node's build."""
-    folder = tmp_path / "build"
-    for image, name, address in (("mcuboot", "zephyr", 0), ("node", "zephyr.signed", 0xC000)):
-        (folder / image / "zephyr").mkdir(parents=True)
-        IntelHex({address: 1}).write_hex_file(folder / image / f"zephyr/{name}.hex")
-    (folder / "domains.yaml").write_text("default: node\n")
-    settings = "CONFIG_NTRU_KEYS=y\nCONFIG_SENSOR_NODE_INTERVAL_MS=500\n"
-    (folder / "node/zephyr/.config").write_text(settings)
-    (folder / "node/zephyr/zephyr.dts").write_text(
-        "ntru_keys_partition: p@1 { reg = < 0x20000 0x3000 >; };\n"
-        "ntru_provision_partition: p@2 { reg = < 0x30000 0x1000 >; };\n"
-    )
-    return folder
+    return fake_builds.with_mcuboot(tmp_path / "build", ["NTRU_KEYS=y", "NTRU_NODE=y"])
 
 
 @pytest.mark.parametrize("device_keys", [False, True])
 def test_hex_puts_each_record_in_its_partition(tmp_path, build, device_keys):
     provision(keys := tmp_path / "keys", [7], device_keys=device_keys)
     file = tmp_path / "node.hex"
-    assert update.main(["hex", str(build), str(keys), str(file), "--node", "7"]) == 0
+    assert cli.main(["update", "hex", str(build), str(keys), str(file), "--node", "7"]) == 0
     whole = IntelHex(str(file))
     found = {start: whole.tobinstr(start, end - 1) for start, end in whole.segments()}
     expected = {0: b"\1", 0xC000: b"\1", 0x30000: (keys / "node-7.bin").read_bytes()}
@@ -148,5 +136,5 @@ def test_hex_writes_nothing_that_would_not_work(tmp_path, build, capsys):
 
 def test_the_demo_notices_a_missing_reading():
     assert with_update.check([(1, 0), (1, 1), (2, 0)]) == (2, 1)
-    with pytest.raises(Failed, match="gap"):
+    with pytest.raises(Failure, match="gap"):
         with_update.check([(1, 0), (1, 2), (2, 0)])
