@@ -16,7 +16,7 @@ from scripts.emulators.api import Api
 from scripts.emulators.machine import Cost, Machine
 from scripts.sets import table as sets
 
-PROFILES = ("fast", "small")
+PROFILES = firmware.PROFILES
 SETS = tuple(sorted(cbuild.SETS, key=lambda name: (patterns.SHAPES[name][0], name)))
 
 #: The multipliers are compared on one set. These are their variant labels.

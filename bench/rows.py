@@ -21,7 +21,7 @@ KEM, PEER = "constant-time-kem", "peer"
 PUBLIC = "constant-time-public-addresses"
 #: The KEM of such a build.
 PUBLIC_KEM = f"{PUBLIC}-kem"
-BOARDS = {"cortex-m0": "ntru_stm32f072b_disco", "cortex-m4": "ntru_nrf52840dk"}
+BOARDS = power_model.BOARD_OF
 SOURCES = {
     "cortex-m0": "model",
     "cortex-m4": "approximate model",

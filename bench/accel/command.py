@@ -9,10 +9,10 @@ from pathlib import Path
 
 from bench import publish
 from bench.accel import report, results, tables
-from bench.accel.design import ToolFailed
 from bench.accel.results import RING, SMALL, Build, Results
 from bench.accel.testbench import BusError
 from bench.rows import BadRows
+from scripts.emulators.rtl_design import ToolFailed
 from scripts.env import ROOT, venv
 
 PAGE = ROOT / "docs/internals/accelerator.md"

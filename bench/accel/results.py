@@ -9,10 +9,10 @@ from random import Random
 from typing import NamedTuple, TypedDict
 
 from bench.accel import synthesis, verilate
-from bench.accel.design import Design, ToolFailed
 from bench.accel.products import SETS, sample
 from bench.accel.report import Target
 from bench.accel.testbench import STREAMS, Register, Testbench
+from scripts.emulators.rtl_design import Design, ToolFailed
 
 FILE = Path(__file__).with_name("results.json")
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.accel.design import TOP, Design, ToolFailed, cached, sources, tool
+from scripts.emulators.rtl_design import TOP, Design, ToolFailed, cached, sources, tool
 from scripts.env import debian
 
 #: The LUTs that each cell occupies. None is assumed to share one, or to vanish into another.

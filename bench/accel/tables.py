@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0
 """The tables of docs/internals/accelerator.md, each a function of the results."""
 
-from bench.accel.design import Design
 from bench.accel.products import SETS
 from bench.accel.results import PUBLISHED, SET, SWEEP, UNIVERSAL, Results
 from bench.tables import _markdown
+from scripts.emulators.rtl_design import Design
 
 AREA = "LUTs|Flip-flops|Block RAMs"
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Self
 
 from bench.accel import verilate
-from bench.accel.design import TOP, Design, sources
 from bench.accel.products import Product
+from scripts.emulators.rtl_design import TOP, Design, sources
 
 
 class Register(IntEnum):

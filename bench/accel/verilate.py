@@ -6,7 +6,7 @@ import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from bench.accel.design import cached, tool
+from scripts.emulators.rtl_design import cached, tool
 from scripts.env import debian
 
 # Flat, so that all state is in one object; and with that state random until it is reset.

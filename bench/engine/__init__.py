@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from bench import publish
 from bench.accel import report
-from bench.accel.design import ToolFailed
 from bench.accel.testbench import BusError
 from bench.engine import results, tables
 from bench.rows import BadRows
+from scripts.emulators.rtl_design import ToolFailed
 from scripts.env import ROOT
 
 PAGE = ROOT / "docs/internals/accelerator-engine.md"

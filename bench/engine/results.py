@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from bench.accel import operations, synthesis, verilate
-from bench.accel.design import Design, ToolFailed
 from bench.accel.operations import SETS, Job
 from bench.accel.report import Target
 from bench.accel.testbench import IDLE, STREAMS, Register, Testbench
+from scripts.emulators.rtl_design import Design, ToolFailed
 from scripts.env import ROOT
 
 FILE = Path(__file__).with_name("results.json")

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from bench.gateway import processes
 from ntru.gateway import address
 from scripts import process
+from scripts.emulators import processes
 
 
 def _packets(nodes: int) -> Iterator[bytes]:

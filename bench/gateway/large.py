@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 import psutil
 
-from bench.gateway import measure, processes
+from bench.gateway import measure
 from ntru.fleet import enrolment, firmwares, images
 from ntru.gateway.folder import STORE
 from ntru.gateway.reader import Reader
 from ntru.simulate import fleet, fleet_files
 from scripts import process
+from scripts.emulators import processes
 from scripts.env import say
 
 NODES, RUNNING = 100_000, 1_000

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import psutil
 
-from bench.gateway import junk, processes
+from bench.gateway import junk
 from ntru.gateway.folder import STORE
 from ntru.gateway.reader import Reader
 from ntru.simulate import fleet, fleet_files
+from scripts.emulators import processes
 from scripts.env import say
 
 #: Readings a second at which the cost of one is taken.

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import psutil
 
-from bench.gateway import processes
 from scripts import process
+from scripts.emulators import processes
 from scripts.env import ROOT, say
 
 COMMIT = "0d64fdb"

@@ -6,12 +6,11 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from bench import measure, rows, session
 from ntru import keys
 from ntru.native import cbuild, core
 from scripts.battery import report_cost
 from scripts.battery.lifetime import Node, Report
-from scripts.emulators import power_model
+from scripts.emulators import firmware, power_model, session_node
 from scripts.emulators.machine import Fault
 from scripts.emulators.power_model import BadPowerModel, PowerModel
 from scripts.env import Unavailable, say
@@ -84,8 +83,13 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         metavar="BYTES",
         help="the length of a reading (default: %(default)s)",
     )
-    add("--core", choices=tuple(rows.BOARDS), default="cortex-m0", help="default: %(default)s")
-    add("--profile", choices=measure.PROFILES, default="fast", help="default: %(default)s")
+    add(
+        "--core",
+        choices=tuple(power_model.BOARD_OF),
+        default="cortex-m0",
+        help="default: %(default)s",
+    )
+    add("--profile", choices=firmware.PROFILES, default="fast", help="default: %(default)s")
     add(
         "--power-model",
         metavar="FILE",
@@ -117,17 +121,21 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         parser.error(f"the name after --plot must end in {' or '.join(PLOT_FORMATS)}")
     if options.radio and options.radio[1] < 8:
         parser.error("--radio needs at least 8 bits a second")
-    if options.mode == "raw" and options.payload > (most := measure.longest_message(options.set)):
+    if options.mode == "raw" and options.payload > (
+        most := report_cost.longest_message(options.set)
+    ):
         parser.error(f"a bare ciphertext of {options.set} holds at most {most} bytes")
     if options.mode == "session" and options.core != "cortex-m0":
         parser.error("a session is modelled only on the cortex-m0")
-    if options.mode == "session" and not 1 <= options.payload <= session.READING_MAX:
-        parser.error(f"a session is modelled with readings of 1 to {session.READING_MAX} bytes")
+    if options.mode == "session" and not 1 <= options.payload <= session_node.READING_MAX:
+        parser.error(
+            f"a session is modelled with readings of 1 to {session_node.READING_MAX} bytes"
+        )
     return options
 
 
 def _power_model(options: argparse.Namespace) -> PowerModel:
-    model = power_model.load(options.power_model or rows.BOARDS[options.core])
+    model = power_model.load(options.power_model or power_model.BOARD_OF[options.core])
     if options.radio:
         milliamp, bits = options.radio
         model = dataclasses.replace(

@@ -1,12 +1,18 @@
 # SPDX-License-Identifier: Apache-2.0
-"""What one report takes, from running it in the benchmark's cycle model."""
+"""What one report takes, from running it in the cycle model."""
 
-from bench import measure, session
+import random
+
 from ntru.keys import records
 from scripts.battery import lifetime
 from scripts.battery.lifetime import Report
-from scripts.emulators import firmware, sealed_node
+from scripts.emulators import firmware, sealed_node, session_node
+from scripts.emulators.api import Api
 from scripts.emulators.host import link
+from scripts.emulators.machine import Machine
+from scripts.sets import table as sets
+
+_TAPE = 1024  # random bytes, enough for any operation
 
 SOURCES = {
     "cortex-m0": "model of a Cortex-M0 with no wait states",
@@ -14,15 +20,21 @@ SOURCES = {
 }
 
 
+def longest_message(name: str) -> int:
+    return next(it.message_size for it in sets.of_sves(sets.read()) if it.name == name)
+
+
 def raw(cpu: str, name: str, profile: str) -> Report:
     """One ntru_encrypt(), and its ciphertext on the link."""
-    build = measure.Build(cpu, name, measure.CONSTANT_TIME, profile)
-    row = next(
-        row
-        for row in measure.measure(build)
-        if (row.variant, row.operation) == (build.variant, "encrypt")
-    )
-    return Report(row.cycles, SOURCES[cpu], row.ciphertext_bytes)
+    image = firmware.build(cpu, firmware.options(name, profile=profile))
+    machine = Machine(image, cpu, strict=cpu == "cortex-m4")
+    api, draw = Api(machine), random.Random(name).randbytes
+    public = api.export(api.keygen(name, draw(_TAPE)), private=True)
+    cycles = []
+    for _ in range(3):  # The median leaves out a rare second salt.
+        ciphertext = api.encrypt(public, draw(longest_message(name)), draw(_TAPE))
+        cycles.append(machine.cost().cycles)
+    return Report(sorted(cycles)[1], SOURCES[cpu], len(ciphertext))
 
 
 def sealed(cpu: str, name: str, profile: str, payload: int) -> Report:
@@ -42,7 +54,7 @@ def sealed(cpu: str, name: str, profile: str, payload: int) -> Report:
 
 def in_session(name: str, profile: str, payload: int) -> Report:
     """On the Cortex-M0: a queued record and its acknowledgement, and the handshake behind them."""
-    figures = session.measure(name, profile, payload)
+    figures = session_node.measure(name, profile, payload)
     hello, welcome, record, ack = (len(link.frame(message)) for message in figures.messages)
     source = SOURCES["cortex-m0"]
     handshake = Report(figures.hello.cycles + figures.welcome.cycles, source, hello, 0, welcome)

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from bench.gateway import processes
 from scripts import process
 from scripts.demo import in_renode, live_nodes
 from scripts.demo.in_renode import Failed
 from scripts.demo.readings_file import Reading
-from scripts.emulators import power_model
+from scripts.emulators import power_model, processes
 from scripts.env import say
 
 NODES = {1: "Greenhouse", 2: "Cold room", 3: "Roof"}

@@ -6,12 +6,12 @@ import secrets
 from collections.abc import Sequence
 from decimal import Decimal
 
-from bench import session as model
 from ntru import keys
 from ntru.keys import records
 from ntru.native import cbuild, core
 from scripts.demo.readings_file import Reading
 from scripts.emulators import firmware, power_model
+from scripts.emulators import session_node as model
 from scripts.emulators.host import link, senml, session
 from scripts.emulators.machine import Fault
 from scripts.env import say

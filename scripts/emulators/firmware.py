@@ -17,6 +17,8 @@ from scripts.env import debian
 #: What Kconfig turns on by itself on a Cortex-M0 or M4.
 CORTEX_M = ("ASM", "SECRET_ADDRESSES")
 
+PROFILES = ("fast", "small")
+
 GCC = "arm-none-eabi-gcc"
 RISCV_GCC = "riscv64-unknown-elf-gcc"
 CLANG = "clang-19"

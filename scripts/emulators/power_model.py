@@ -9,6 +9,8 @@ from ntru import dts
 from scripts.emulators import board_source
 
 BOARDS = Path(__file__).resolve().parents[2] / "boards" / "ntru"
+#: The board whose currents stand for each modelled core.
+BOARD_OF = {"cortex-m0": "ntru_stm32f072b_disco", "cortex-m4": "ntru_nrf52840dk"}
 
 
 class BadPowerModel(Exception):

@@ -4,8 +4,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench.accel.design import RTL, TIMEOUT, TOP, Design, sources
 from scripts import process
+from scripts.emulators.rtl_design import RTL, TIMEOUT, TOP, Design, sources
 from scripts.env import ROOT, debian
 
 #: Both convolutions, and the ends of each parameter's range and of an address's width.

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import pytest
 
-from bench.gateway.processes import wait_for
 from ntru import cli
 from ntru.gateway.folder import STORE
 from ntru.gateway.reader import Reader
 from ntru.keys import keyfiles
 from ntru.simulate import fleet
 from scripts.emulators.host import link
+from scripts.emulators.processes import wait_for
 from tests.host.gateway import support
 from tests.link.protocol.keys import Key
 from tests.link.protocol.test_session_formats import by_the_code

@@ -2,8 +2,8 @@
 """A file of known answers as jobs for the engine, and the builds that the tests share."""
 
 from bench.accel import operations
-from bench.accel.design import Design
 from bench.accel.operations import refusal, success
+from scripts.emulators.rtl_design import Design
 from tests.support import vectors
 
 #: The board's build, which serves every set.

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from bench.accel import operations, products
-from bench.accel.design import Design
 from bench.accel.operations import SETS, refusal, success
 from bench.accel.testbench import IDLE, LITE, STREAMS, Ctrl, Register, Testbench
 from ntru.native import cbuild
+from scripts.emulators.rtl_design import Design
 from tests.hardware.engine.answers import LANES, Answers
 from tests.support import vectors
 

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 """The builds that the default tests share, since each takes seconds to compile."""
 
-from bench.accel.design import Design
 from bench.accel.products import Shape
 from bench.accel.testbench import LITE, STREAMS, Ctrl
+from scripts.emulators.rtl_design import Design
 
 LANES = Design(8, 541)
 RING = Design(41, 41)

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from bench.accel import command, results, synthesis
-from bench.accel.design import ToolFailed
 from bench.accel.results import RING, SET, SMALL
 from bench.accel.testbench import Register
+from scripts.emulators.rtl_design import ToolFailed
 
 
 def stored():

@@ -3,7 +3,6 @@
 
 import pytest
 
-from bench.accel.design import Design
 from bench.accel.products import SETS, Product, Shape, convolve, sample
 from bench.accel.testbench import (
     AR,
@@ -18,6 +17,7 @@ from bench.accel.testbench import (
     Status,
     Testbench,
 )
+from scripts.emulators.rtl_design import Design
 from tests.hardware.rtl.designs import LANES, MODES, PRODUCT_FORM, RING, SIMPLE
 
 

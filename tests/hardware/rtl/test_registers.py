@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from bench.accel import verilate
-from bench.accel.design import TOP, ToolFailed, sources, tool
 from bench.accel.products import Product, sample
 from bench.accel.testbench import IDLE, IRQ, LITE, OKAY, SLVERR, STREAMS, Ctrl, Register, Status
+from scripts.emulators.rtl_design import TOP, ToolFailed, sources, tool
 from tests.hardware.rtl.designs import PRODUCT_FORM, SIMPLE
 
 SETTINGS = (Register.N, Register.WEIGHT1, Register.WEIGHT2, Register.WEIGHT3)

@@ -9,9 +9,9 @@ from random import Random
 import pytest
 
 from bench.accel import verilate
-from bench.accel.design import Design
 from bench.accel.products import SETS, Product, Shape, convolve, sample
 from bench.accel.testbench import IDLE, STREAMS, Register, Testbench
+from scripts.emulators.rtl_design import Design
 from tests.hardware.rtl.designs import LANES, RING
 
 HERE = Path(__file__).parent

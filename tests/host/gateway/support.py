@@ -12,7 +12,6 @@ from decimal import Decimal
 
 import pytest
 
-from bench.gateway.processes import PATIENCE, ntru
 from ntru import cli, secretfiles
 from ntru.fleet import enrolment
 from ntru.gateway import pack
@@ -20,6 +19,7 @@ from ntru.gateway.folder import STORE
 from ntru.gateway.repeats import Arrival, Try
 from ntru.simulate import fleet_files
 from scripts.emulators.host import link, senml, session
+from scripts.emulators.processes import PATIENCE, ntru
 
 SET = "ees443ep1"
 #: For a node that has no channel, and so takes no fragments.

@@ -15,9 +15,9 @@ from contextlib import closing
 
 import pytest
 
-from bench.gateway.processes import ENV, NTRU, PATIENCE, ntru, wait_for
 from ntru import cli
 from scripts.emulators.host import senml
+from scripts.emulators.processes import ENV, NTRU, PATIENCE, ntru, wait_for
 from tests.host.gateway.support import bridge, line, payload, query
 
 CONSOLE = "".join(

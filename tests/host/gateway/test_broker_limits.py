@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from bench.gateway.processes import free_port, mosquitto, ntru, subscriber, wait_for
+from scripts.emulators.processes import free_port, mosquitto, ntru, subscriber, wait_for
 from tests.host.gateway.support import bridge, line, query
 
 VERSIONS = pytest.mark.parametrize("version", ["5", pytest.param("3.1.1", marks=pytest.mark.full)])

@@ -10,10 +10,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from bench.gateway.processes import PATIENCE, wait_for
 from ntru.gateway.folder import STORE
 from ntru.simulate import fleet, fleet_files
 from scripts.emulators.host import link
+from scripts.emulators.processes import PATIENCE, wait_for
 from tests.host.gateway import support
 from tests.host.gateway.support import WHOLE, Udp, deliver, gateway, make, payload, query
 

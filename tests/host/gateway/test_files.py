@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from bench.gateway.processes import ntru, wait_for
 from ntru.fleet import enrolment
 from ntru.gateway.store import Mark, Store
+from scripts.emulators.processes import ntru, wait_for
 from tests.host.gateway.support import bridge, line, query
 
 TEXTS = [

@@ -8,7 +8,6 @@ import signal
 import urllib.request
 
 from bench.gateway import junk
-from bench.gateway.processes import PATIENCE, ntru, wait_for
 from ntru import cli, console, keys, secretfiles
 from ntru.commands import simulate
 from ntru.fleet import enrolment
@@ -18,6 +17,7 @@ from ntru.gateway.reader import Reader
 from ntru.keys import keyfiles, keystore
 from ntru.simulate import fleet, fleet_files
 from scripts.emulators.host import link, session
+from scripts.emulators.processes import PATIENCE, ntru, wait_for
 from tests.host.gateway import support
 from tests.host.gateway.support import WHOLE, Pty, Udp, deliver, gateway, make, payload, query
 

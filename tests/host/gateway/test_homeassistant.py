@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from bench.gateway.processes import free_port, mosquitto, ntru, subscriber, wait_for
 from ntru.fleet import enrolment
 from ntru.gateway.outputs import entities
 from ntru.gateway.outputs.presence import Presence
 from ntru.gateway.reader import Reading
+from scripts.emulators.processes import free_port, mosquitto, ntru, subscriber, wait_for
 from scripts.env import Unavailable, home_assistant
 from tests.host.gateway import support
 from tests.host.gateway.support import bridge, line

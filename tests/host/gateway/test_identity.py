@@ -13,10 +13,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from bench.gateway.processes import PATIENCE, free_port, mosquitto, subscriber, wait_for
 from ntru.gateway import service
 from ntru.gateway.folder import STORE
 from ntru.simulate import fleet_files
+from scripts.emulators.processes import PATIENCE, free_port, mosquitto, subscriber, wait_for
 from tests.host.gateway.ends import Bridged, Linux
 from tests.host.gateway.lives import Door
 from tests.host.gateway.support import make

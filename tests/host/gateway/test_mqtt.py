@@ -16,12 +16,12 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from bench.gateway import measure
-from bench.gateway.processes import free_port, mosquitto, ntru, subscriber, wait_for
 from ntru import console
 from ntru.fleet import enrolment
 from ntru.gateway.outputs import broker as broker_options
 from ntru.gateway.service import Service
 from ntru.gateway.store import Mark, Store
+from scripts.emulators.processes import free_port, mosquitto, ntru, subscriber, wait_for
 from tests.host.gateway import support
 from tests.host.gateway.support import bridge, line, query
 

@@ -7,9 +7,9 @@ import struct
 
 import pytest
 
-from bench.gateway.processes import PATIENCE, ntru, wait_for
 from ntru.gateway.address import Address
 from ntru.simulate import fleet
+from scripts.emulators.processes import PATIENCE, ntru, wait_for
 from tests.host.gateway import support
 from tests.host.gateway.support import WHOLE, Pty, Udp, deliver, gateway, line, make, payload, query
 

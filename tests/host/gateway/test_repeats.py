@@ -10,13 +10,13 @@ from contextlib import closing
 
 import pytest
 
-from bench.gateway.processes import wait_for
 from ntru import cli
 from ntru.gateway.bridge import Bridge
 from ntru.gateway.folder import STORE
 from ntru.gateway.store import Store
 from ntru.simulate import fleet_files
 from scripts.emulators.host import link
+from scripts.emulators.processes import wait_for
 from tests.host.gateway import support
 from tests.host.gateway.support import WHOLE, Udp, bridge, deliver, gateway, make, payload, query
 

@@ -9,11 +9,11 @@ from contextlib import ExitStack
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from bench.gateway.processes import free_port, mosquitto, ntru, subscriber, wait_for
 from ntru import cli, console
 from ntru.gateway import health, web
 from ntru.gateway.folder import STORE
 from ntru.gateway.store import Store
+from scripts.emulators.processes import free_port, mosquitto, ntru, subscriber, wait_for
 from scripts.env import debian
 from tests.host.gateway import support
 from tests.host.gateway.support import WHOLE, Udp, deliver, gateway, make, payload

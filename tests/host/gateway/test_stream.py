@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from bench.gateway.processes import ENV, NTRU, PATIENCE, wait_for
+from scripts.emulators.processes import ENV, NTRU, PATIENCE, wait_for
 from tests.host.gateway.support import line, query
 
 

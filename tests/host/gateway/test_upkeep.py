@@ -11,12 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from bench.gateway.processes import count, wait_for
 from ntru import cli, console
 from ntru.fleet import enrolment
 from ntru.gateway.folder import STORE
 from ntru.keys import keyfiles
 from ntru.simulate import fleet
+from scripts.emulators.processes import count, wait_for
 from scripts.env import debian
 from tests.host.gateway import support
 from tests.host.gateway.support import WHOLE, Udp, deliver, gateway, make, payload, query

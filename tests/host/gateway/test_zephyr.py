@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 import pytest
 
-from bench.gateway.processes import ntru, wait_for
 from ntru import cli
 from ntru.fleet.provision import provision
 from ntru.gateway.folder import STORE
@@ -15,6 +14,7 @@ from ntru.keys import keystore, records
 from ntru.simulate import fleet_files
 from scripts import process
 from scripts.demo import in_renode
+from scripts.emulators.processes import ntru, wait_for
 from scripts.env import ROOT
 from tests.host.gateway import support
 

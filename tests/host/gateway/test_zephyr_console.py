@@ -8,13 +8,13 @@ from contextlib import contextmanager
 
 import pytest
 
-from bench.gateway.processes import ntru
 from ntru import cli
 from ntru.builds import Build
 from ntru.fleet import backups
 from ntru.fleet.provision import provision
 from ntru.gateway.reader import Reader
 from scripts.demo import in_renode
+from scripts.emulators.processes import ntru
 from scripts.env import ROOT
 from tests.host.deploy.desk import BUTTON, PATIENCE, desk_in
 from tests.host.gateway.cable import cable_to

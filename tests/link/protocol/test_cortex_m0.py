@@ -3,10 +3,10 @@
 
 import pytest
 
-from bench import session as model
 from ntru.keys import records
 from ntru.native import cbuild
 from scripts.emulators import firmware, sealed_node
+from scripts.emulators import session_node as model
 from scripts.emulators.host import link, session
 from tests.link.protocol.keys import Key, stream
 

@@ -43,7 +43,7 @@ def test_the_demo_fails_if_a_message_is_dropped(monkeypatch, capsys):
 
 
 def test_the_benchmark_fails_just_past_each_target(monkeypatch, capsys):
-    row = model.measure(model.TARGET_SET, "fast")
+    row = model.measure(model.TARGET_SET, "fast", model.READING_SIZE)
     monkeypatch.setattr(model, "run", lambda: [row])
     monkeypatch.setattr(model, "sealed_cycles", lambda *_: 5)
     reached = {

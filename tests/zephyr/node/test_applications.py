@@ -9,9 +9,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from bench.gateway.processes import free_port, wait_for
 from ntru import cli
 from scripts import process
+from scripts.emulators.processes import free_port, wait_for
 from scripts.env import ROOT
 from tests.host.gateway.support import gateway, query
 from tests.zephyr.application import EMPTY, Application

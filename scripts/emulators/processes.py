@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""A gateway, a bridge and a Mosquitto as processes on loopback, for the benchmark and the tests."""
+"""A gateway, a bridge and a Mosquitto as processes on loopback, for demos, benchmarks and tests."""
 
 import getpass
 import json
