@@ -43,7 +43,8 @@ struct ntru_key_store {
  * @param partition Its FIXED_PARTITION_ID().
  * @param memory    Where the core can read it.
  * @retval -ENOTSUP A later release wrote to it.
- * @retval -EINVAL  It is not three or more whole pages, each large enough for a key.
+ * @retval -EINVAL  It is not three or more whole pages, each large enough for a key. Smaller
+ *                  sectors count as pages of 2 KB.
  */
 NTRU_MUST_CHECK int ntru_key_store_open(struct ntru_key_store *store, uint8_t partition,
 					const uint8_t *memory);

@@ -73,6 +73,8 @@ struct ntru_queue {
 	uint32_t boot;
 	uint8_t data_size; /**< The most data in a new reading. Each takes this much flash. */
 	/** @cond INTERNAL */
+	const struct ntru_queue_medium *medium; /* in place of `flash` */
+	void *medium_user;
 	bool mounted;
 	bool boot_is_checked;
 	bool has_vanished; /* a page that was cut off in its erase counts as dropped */
@@ -154,6 +156,16 @@ NTRU_MUST_CHECK int ntru_queue_push_fitted(struct ntru_queue *queue, const void 
 /** Read the oldest reading, and leave it in the queue. @retval -ENOENT The queue is empty. */
 NTRU_MUST_CHECK int ntru_queue_peek(struct ntru_queue *queue, struct ntru_reading *reading,
 				    uint64_t now_ms);
+
+/**
+ * Look ahead: read the reading after the one that @p cursor was last moved to. Of the readings that
+ * wait in RAM, it gives only one that is the oldest of all.
+ *
+ * @param[in,out] cursor Start it at zero, for the oldest. Any write to the flash ends its use.
+ * @retval -ENOENT There are no more.
+ */
+int ntru_queue_peek_next(struct ntru_queue *queue, struct ntru_queue_place *cursor,
+			 struct ntru_reading *reading, uint64_t now_ms);
 
 /**
  * Remove the oldest reading, if it is the one named. If its page takes no mark of that, the

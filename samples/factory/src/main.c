@@ -9,26 +9,34 @@
 #include <string.h>
 
 #include <zephyr/shell/shell.h>
-#include <zephyr/storage/flash_map.h>
 #include <zephyr/sys/crc.h>
+
+#include <ntru_compat/flash_map.h>
+
+#if !PARTITION_EXISTS(ntru_partition) && !PARTITION_EXISTS(ntru_provision_partition)
+#error "NTRU: build this with the overlay that gives the node's firmware its ntru_partition"
+#endif
 
 #define PROTOCOL_VERSION 1
 #define PIECE_MAX        64
 
-#define PART(name, label)                                                                          \
-	IF_ENABLED(FIXED_PARTITION_EXISTS(label), ({name, FIXED_PARTITION_ID(label)}, ))
+#define PART(name, label) IF_ENABLED(PARTITION_EXISTS(label), ({name, PARTITION_ID(label)}, ))
 
 static const struct part {
 	const char *name;
 	uint8_t id;
 } parts[] = {
+/* clang-format off */
+#if PARTITION_EXISTS(ntru_partition)
+	PART("image", ntru_partition)
+#else
 	/* The record is erased first: without it, the firmware uses none of the others. */
-	{"record", FIXED_PARTITION_ID(ntru_provision_partition)},
-	/* clang-format off */
+	{"record", PARTITION_ID(ntru_provision_partition)},
 	PART("seed", ntru_seed_partition)
 	PART("keys", ntru_keys_partition)
 	PART("queue", ntru_queue_partition)
 	PART("storage", storage_partition)
+#endif
 	/* clang-format on */
 };
 

@@ -8,3 +8,5 @@ zephyr_library_sources_ifdef(CONFIG_NTRU_NEEDS_AEAD
   provision.c queue.c queue_held.c queue_page.c queue_ring.c)
 
 zephyr_library_sources_ifdef(CONFIG_NTRU_FLASH flash.c)
+zephyr_library_sources_ifdef(CONFIG_NTRU_PARTITION
+  log.c log_block.c log_entry.c log_image.c log_queue.c log_ring.c)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Readings wait in the ring of pages, and behind those, in RAM, any that the flash has refused. */
+/* Readings wait in a ring of pages or in a medium, and behind those, in RAM, any that it refused.
+ */
 
 #include <ntru/queue.h>
 
@@ -10,10 +11,13 @@
 #include <string.h>
 
 #include "store/queue_held.h"
+#include "store/queue_medium.h"
 #include "store/queue_ring.h"
 
 /* A page is left once it has refused one reading in so many slots. */
 #define SLOT_TRIES 3
+/* The page of a cursor that has left the flash. */
+#define IN_RAM UINT16_MAX
 
 static int mount(struct ntru_queue *queue)
 {
@@ -24,7 +28,7 @@ static int mount(struct ntru_queue *queue)
 	if (queue->sequence == 0 && !queue->boot_is_checked) {
 		queue->overflowed = queue->unrecorded;
 	}
-	return ntru_queue_mount(queue);
+	return queue->medium != NULL ? 0 : ntru_queue_mount(queue);
 }
 
 static bool is_unfit(int err)
@@ -34,7 +38,9 @@ static bool is_unfit(int err)
 
 static uint32_t dropped(const struct ntru_queue *queue)
 {
-	return queue->retired + queue->damaged + queue->overflowed;
+	return queue->overflowed + (queue->medium != NULL
+					    ? queue->medium->dropped(queue->medium_user)
+					    : queue->retired + queue->damaged);
 }
 
 /*
@@ -55,9 +61,13 @@ static void keep_count(struct ntru_queue *queue)
 
 int ntru_queue_status(struct ntru_queue *queue, struct ntru_queue_status *status)
 {
-	const int err = status == NULL ? -EINVAL : mount(queue);
+	int err = status == NULL ? -EINVAL : mount(queue);
 
-	if (err == 0) {
+	if (err == 0 && queue->medium != NULL) {
+		err = queue->medium->status(queue->medium_user, queue->data_size, status);
+		status->waiting += queue->held_count;
+		status->dropped += queue->overflowed;
+	} else if (err == 0) {
 		const uint32_t pages = queue->flash.page_count - 2U;
 
 		*status = (struct ntru_queue_status){
@@ -111,6 +121,9 @@ static int store(struct ntru_queue *queue, const struct slot_label *label, const
 {
 	int result = queue->is_frozen ? -EIO : mount(queue);
 
+	if (result == 0 && queue->medium != NULL) {
+		return queue->medium->push(queue->medium_user, label, data);
+	}
 	if (result == 0) {
 		result = try_page(queue, label, data);
 	}
@@ -189,6 +202,10 @@ int ntru_queue_push_fitted(struct ntru_queue *queue, const void *data, size_t le
 	if (queue == NULL || len > NTRU_READING_DATA_MAX) {
 		return queue == NULL ? -EINVAL : -EMSGSIZE;
 	}
+	if (queue->medium != NULL) {
+		queue->data_size = len > queue->data_size ? (uint8_t)len : queue->data_size;
+		return ntru_queue_push(queue, data, len, now_ms);
+	}
 	/* Each step leaves the rest of a page unused, so after the second they double. */
 	if (len > queue->longest) {
 		const size_t doubled = queue->steps > 1 ? 2U * queue->longest : 0;
@@ -211,43 +228,51 @@ int ntru_queue_push_fitted(struct ntru_queue *queue, const void *data, size_t le
 	return ntru_queue_push(queue, data, len, now_ms);
 }
 
-static bool at_head(const struct ntru_queue *queue)
+static bool at_head(const struct ntru_queue *queue, const struct ntru_queue_place *place)
 {
-	return queue->tail.generation == queue->head.generation &&
-	       queue->tail.slot >= queue->head.slot;
+	return place->generation == queue->head.generation && place->slot >= queue->head.slot;
 }
 
-/* Moves the tail to the oldest reading, and reads it. Notes whether it passed a damaged slot. */
-static int advance(struct ntru_queue *queue, struct slot_label *label, uint8_t *data,
-		   bool *passed_damage)
+/* Moves `place` to a waiting reading, and reads it. Notes whether it passed a damaged slot. */
+static int advance(struct ntru_queue *queue, struct ntru_queue_place *place,
+		   struct slot_label *label, uint8_t *data, bool *passed_damage)
 {
 	int err = mount(queue);
 
-	while (err == 0 && !at_head(queue)) {
-		if (queue->tail.slot >= queue->tail.slots) {
-			err = ntru_queue_next_page(queue, &queue->tail);
+	while (err == 0 && !at_head(queue, place)) {
+		if (place->slot >= place->slots) {
+			err = ntru_queue_next_page(queue, place);
 			continue;
 		}
 
-		const int state = ntru_queue_look(queue, &queue->tail, label, data);
+		const int state = ntru_queue_look(queue, place, label, data);
 
 		if (state < 0 || state == SLOT_WAITING) {
 			err = state < 0 ? state : 0;
 			break;
 		}
 		*passed_damage = *passed_damage || state == SLOT_DAMAGED;
-		queue->tail.slot++;
+		place->slot++;
 	}
-	if (err != 0 && queue != NULL) {
+	if (err != 0) {
 		queue->mounted = false;
 	}
 	return err;
 }
 
-static int seek(struct ntru_queue *queue, struct slot_label *label, uint8_t *data)
+/* Reads the oldest reading that is in flash, and sets `after` to the place behind it. */
+static int seek(struct ntru_queue *queue, struct ntru_queue_place *after, struct slot_label *label,
+		uint8_t *data)
 {
 	bool recount = false;
-	int err = advance(queue, label, data, &recount);
+
+	if (queue->medium != NULL) {
+		after->generation = 0;
+		(void)mount(queue);
+		return queue->medium->peek(queue->medium_user, &after->generation, label, data);
+	}
+
+	int err = advance(queue, &queue->tail, label, data, &recount);
 
 	/*
 	 * The slot may have decayed since it was counted as waiting. The count can find another
@@ -255,31 +280,69 @@ static int seek(struct ntru_queue *queue, struct slot_label *label, uint8_t *dat
 	 */
 	if (err == 0 && recount) {
 		queue->mounted = false;
-		err = advance(queue, label, data, &recount);
+		err = advance(queue, &queue->tail, label, data, &recount);
 	}
-	return err == 0 && at_head(queue) ? -ENOENT : err;
+	*after = queue->tail;
+	after->slot++;
+	return err == 0 && at_head(queue, &queue->tail) ? -ENOENT : err;
 }
 
-int ntru_queue_peek(struct ntru_queue *queue, struct ntru_reading *reading, uint64_t now_ms)
+static int peek_oldest(struct ntru_queue *queue, struct ntru_queue_place *cursor,
+		       struct slot_label *label, uint8_t *data)
 {
-	struct slot_label label = {0};
-
-	if (queue == NULL || reading == NULL) {
-		return -EINVAL;
-	}
-
-	const int err = seek(queue, &label, reading->data);
+	const int err = seek(queue, cursor, label, data);
 
 	if (err == 0) {
 		queue->peeked = (struct ntru_queue_mark){queue->tail.generation, queue->tail.slot};
 	} else {
-		const uint8_t *held = is_unfit(err) ? NULL : ntru_queue_held(queue, &label);
+		const uint8_t *held = is_unfit(err) ? NULL : ntru_queue_held(queue, label);
 
+		*cursor = (struct ntru_queue_place){.page = held == NULL ? 0 : IN_RAM};
 		if (held == NULL) {
 			return err;
 		}
-		memcpy(reading->data, held, label.len);
+		memcpy(data, held, label->len);
 		queue->peeked = (struct ntru_queue_mark){0};
+	}
+	queue->peeked_boot = label->boot;
+	queue->peeked_sequence = label->sequence;
+	return 0;
+}
+
+static int peek_later(struct ntru_queue *queue, struct ntru_queue_place *cursor,
+		      struct slot_label *label, uint8_t *data)
+{
+	if (queue->medium != NULL) {
+		return queue->medium->peek(queue->medium_user, &cursor->generation, label, data);
+	}
+
+	const int err = cursor->generation > queue->head.generation
+				? -ENOENT
+				: advance(queue, cursor, label, data, &(bool){false});
+
+	if (err != 0 || at_head(queue, cursor)) {
+		return err != 0 ? err : -ENOENT;
+	}
+	cursor->slot++;
+	return 0;
+}
+
+int ntru_queue_peek_next(struct ntru_queue *queue, struct ntru_queue_place *cursor,
+			 struct ntru_reading *reading, uint64_t now_ms)
+{
+	struct slot_label label = {0};
+
+	if (queue == NULL || cursor == NULL || reading == NULL) {
+		return -EINVAL;
+	}
+
+	const int err = cursor->page == IN_RAM ? -ENOENT
+			: cursor->generation == 0
+				? peek_oldest(queue, cursor, &label, reading->data)
+				: peek_later(queue, cursor, &label, reading->data);
+
+	if (err != 0) {
+		return err;
 	}
 
 	const uint64_t age = now_ms - label.taken_ms;
@@ -291,9 +354,12 @@ int ntru_queue_peek(struct ntru_queue *queue, struct ntru_reading *reading, uint
 	reading->age_ms = known ? (uint32_t)age : NTRU_AGE_UNKNOWN;
 	reading->dropped = dropped(queue);
 	reading->len = label.len;
-	queue->peeked_boot = label.boot;
-	queue->peeked_sequence = label.sequence;
 	return 0;
+}
+
+int ntru_queue_peek(struct ntru_queue *queue, struct ntru_reading *reading, uint64_t now_ms)
+{
+	return ntru_queue_peek_next(queue, &(struct ntru_queue_place){0}, reading, now_ms);
 }
 
 /* A queue of version 1 may hold two readings of one name. An acknowledgement is for one alone. */
@@ -317,7 +383,7 @@ int ntru_queue_remove(struct ntru_queue *queue, uint32_t boot, uint32_t sequence
 	if (err == 0 && queue->has_vanished && queue->head.slot == queue->head.slots) {
 		(void)ntru_queue_turn_page(queue);
 	}
-	err = seek(queue, &oldest, NULL);
+	err = seek(queue, &(struct ntru_queue_place){0}, &oldest, NULL);
 	if (err != 0 && ntru_queue_release(queue, boot, sequence)) {
 		keep_count(queue);
 		return 0;
@@ -327,6 +393,9 @@ int ntru_queue_remove(struct ntru_queue *queue, uint32_t boot, uint32_t sequence
 	}
 	if (oldest.boot != boot || oldest.sequence != sequence || is_namesake(queue, &oldest)) {
 		return -ENOENT;
+	}
+	if (queue->medium != NULL) {
+		return queue->medium->remove(queue->medium_user);
 	}
 	err = ntru_queue_slot_mark(&queue->flash, &queue->tail, SLOT_REMOVED);
 	queue->tail.slot++;

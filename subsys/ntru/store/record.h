@@ -16,6 +16,7 @@ enum ntru_record_kind {
 	RECORD_GATEWAY_PUBLIC_KEY = 5, /* a public key; the highest number is the newest */
 	RECORD_GATEWAY_KEY = 6,        /* a private key; likewise */
 	RECORD_ENROLMENT = 7,          /* the secret and the public key of that node */
+	RECORD_IMAGE = 8, /* for ntru_partition: records of kinds 1, 2 and 4, end to end */
 };
 
 #define RECORD_MAGIC_SIZE 4

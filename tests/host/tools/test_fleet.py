@@ -308,7 +308,7 @@ def test_the_addresses_are_the_devicetrees(board, base):
     sources = [*(ROOT / "boards/ntru" / board).glob("*.dts")]
     sources += (ROOT / "samples").glob(f"*_node/boards/{board}.overlay")
     tree, found = "".join(path.read_text() for path in sources), {}
-    for name, label in images.LABELS.items():
+    for name, label in [*images.LABELS.items(), ("record", images.SHARED), ("keys", images.SHARED)]:
         if reg := re.search(rf"{label}: [^}}]*reg = <(\w+) DT_SIZE_K\((\d+)\)>", tree):
             found[name] = (base + int(reg[1], 16), 1024 * int(reg[2]))
     assert images.BOARDS[board].partitions == found

@@ -133,7 +133,7 @@ def test_a_node_with_its_own_thread_keeps_its_readings_through_a_kill(tmp_path):
             "nucleo_f401re",
             ["NTRU_NODE_COSTS=y", "MAIN_STACK_SIZE=1024"],
             [
-                "a flash partition labelled ntru_queue_partition",
+                "a flash partition labelled ntru_partition",
                 "Choose the UART to the gateway",
                 "needs a chosen ntru,power-model",
                 "CONFIG_MAIN_STACK_SIZE must be at least 2560",

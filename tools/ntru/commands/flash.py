@@ -2,7 +2,7 @@
 """Flash one node's records with your own programmer, and keep no copy.
 
 COMMAND is run with {} replaced by an Intel HEX file, which lasts only as long as it runs. For a
-chip with a seed partition, the file holds a seed that is made at that moment. If COMMAND succeeds,
+chip with no true generator, the file holds a seed that is made at that moment. If COMMAND succeeds,
 the node's files in DIR are deleted; if it fails, they stay, and the next try gets another seed.
 
 example:
@@ -11,7 +11,6 @@ example:
 """
 
 import argparse
-import secrets
 import subprocess
 import sys
 from pathlib import Path
@@ -77,7 +76,7 @@ def _image(node: int, files: node_files.NodeFiles, options: argparse.Namespace) 
         raise console.Failure(f"{files.paths[0]} is cut short: provision it again with --renew")
     _check_gateway(options.directory, parts["record"])
     if "seed" in target.partitions:
-        parts["seed"] = records.seed(secrets.token_bytes(records.SECRET_SIZE))
+        parts["seed"] = images.new_seed()
     console.note(f"node {node}: {images.summary(target)}")
     return images.to_hex(target, images.all_padded(parts), options.firmware)
 

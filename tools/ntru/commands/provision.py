@@ -24,7 +24,7 @@ from ntru.fleet import devices, gatewayshell, images, serialshell
 from ntru.fleet import folder as fleet
 from ntru.fleet.devices import Device
 from ntru.fleet.serialshell import Shell
-from ntru.keys import keyfiles
+from ntru.keys import keyfiles, records
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -112,7 +112,12 @@ def _over_serial(
                     f"the node on {options.serial} holds keys or data. --erase destroys them"
                 )
             serialshell.erase_node(shell)
-        book.nodes[device.node], parts = fleet.new_node(device, key, blank)
+        # The factory image cannot tell whether the firmware needs a seed.
+        is_shared = "image" in blank
+        wanted = images.LABELS if is_shared else blank
+        book.nodes[device.node], parts = fleet.new_node(device, key, wanted)
+        if is_shared:
+            parts = {"image": records.bundled(parts.values())}
         with console.progress("written", sum(map(len, parts.values())), "bytes") as advance:
             serialshell.write_node(shell, parts, advance)
 

@@ -2,6 +2,7 @@
 """One Intel HEX file for a node: its records, each at its partition's address."""
 
 import io
+import secrets
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from intelhex import IntelHex, IntelHexError
 
 from ntru import dts, inputs
 from ntru.builds import Build
+from ntru.keys import records
 
 #: What a node is given, and the label of the partition for each.
 LABELS = {
@@ -17,8 +19,10 @@ LABELS = {
     "seed": "ntru_seed_partition",
     "keys": "ntru_keys_partition",
 }
+#: The one partition that takes the place of them all.
+SHARED = "ntru_partition"
 #: Flash takes whole words. This is a multiple of any chip's.
-WRITE_BLOCK = 16
+WRITE_BLOCK = 32
 #: A node's key store has at least this many pages, and a key must fit in one.
 _KEY_PAGES = 3
 _FILE_MAX = 32 * inputs.MB
@@ -39,6 +43,12 @@ class Target(NamedTuple):
     #: For native_sim, whose flash is a file: its size.
     simulated: int = 0
 
+    @property
+    def shared(self) -> Partition | None:
+        """The ntru_partition, if that is where all the records go."""
+        record = self.partitions.get("record")
+        return record if record == self.partitions.get("keys") else None
+
 
 DEFAULT_BOARD = "ntru_stm32f072b_disco"
 BOARDS = {
@@ -55,7 +65,7 @@ BOARDS = {
         name="ntru_nrf52840dk",
     ),
     "native_sim": Target(
-        {"record": Partition(0x100000, 0x1000), "keys": Partition(0x101000, 0x3000)},
+        dict.fromkeys(("record", "keys"), Partition(0x100000, 0x10000)),
         name="native_sim",
         simulated=0x200000,
     ),
@@ -63,12 +73,18 @@ BOARDS = {
 
 
 def summary(target: Target) -> str:
+    if target.shared:
+        return f"{target.name} ({SHARED} at 0x{target.shared.address:08X})"
     places = (f"{name} at 0x{place.address:08X}" for name, place in target.partitions.items())
     return f"{target.name} ({', '.join(places)})"
 
 
 def partitions_of(build: Build) -> dict[str, Partition]:
     """Those of LABELS that it has, where a programmer can reach them."""
+    if shared := build.partition(SHARED):
+        names = LABELS.keys() - (() if "NTRU_RANDOM_SEED" in build.settings else {"seed"})
+        address = shared.offset if shared.address is None else shared.address
+        return {name: Partition(address, shared.size) for name in LABELS if name in names}
     found = {name: build.partition(label) for name, label in LABELS.items()}
     return {
         name: Partition(place.address, place.size)
@@ -81,12 +97,21 @@ def from_build(folder: Path) -> Target:
     """The partitions and the set of the firmware that west built there."""
     build = Build(folder)
     if "record" not in (partitions := partitions_of(build)):
-        raise ValueError(f"the board in {build.folder} has no {LABELS['record']} in mapped flash")
+        raise ValueError(
+            f"the board in {build.folder} has no {SHARED}, nor a mapped {LABELS['record']}"
+        )
     sets = (name for name in build.settings if name.startswith("NTRU_SET_"))
     set_name = next(sets, "").removeprefix("NTRU_SET_").lower() or None
     is_file = "BOARD_NATIVE_SIM" in build.settings
     file_size = dts.reg(build.tree.label2node["flash0"])[1] if is_file else 0
-    return Target(partitions, set_name, f"the build in {folder}", file_size)
+    name = f"the build in {folder}"
+    if (shared := build.partition(SHARED)) and shared.address is None:
+        name += ", by offsets in its external flash"
+    return Target(partitions, set_name, name, file_size)
+
+
+def new_seed() -> bytes:
+    return records.seed(secrets.token_bytes(records.SECRET_SIZE))
 
 
 def padded(record: bytes) -> bytes:
@@ -98,18 +123,22 @@ def all_padded(parts: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def check_room(target: Target, parts: Mapping[str, bytes]) -> None:
-    """For a node's bare records."""
-    for name, record in parts.items():
+    """For a node's bare records. The firmware's build has checked an ntru_partition."""
+    for name, record in () if target.shared else parts.items():
         if len(record) > target.partitions[name].size // (_KEY_PAGES if name == "keys" else 1):
             raise ValueError(
                 f"the set is too large: {LABELS[name]} cannot take {len(record)} bytes"
             )
 
 
+def _placed(target: Target, parts: Mapping[str, bytes]) -> Mapping[str, bytes]:
+    return {"record": padded(records.bundled(parts.values()))} if target.shared else parts
+
+
 def to_hex(target: Target, parts: Mapping[str, bytes], firmware: Sequence[Path] = ()) -> bytes:
     """With the HEX files `firmware`, if there are any."""
     image, text = IntelHex(), io.StringIO()
-    for name, content in parts.items():
+    for name, content in _placed(target, parts).items():
         if not 0 < len(content) <= target.partitions[name].size:
             raise ValueError(f"the record for {LABELS[name]} is empty, or larger than that")
         image.frombytes(content, target.partitions[name].address)
@@ -125,9 +154,10 @@ def to_hex(target: Target, parts: Mapping[str, bytes], firmware: Sequence[Path] 
 
 
 def to_flash_file(target: Target, parts: Mapping[str, bytes]) -> bytes:
-    """For native_sim's --flash."""
+    """For native_sim's --flash. The file is the chip itself, so it may hold a seed."""
     flash = bytearray(b"\xff" * target.simulated)
-    for name, content in parts.items():
+    seed = {"seed": new_seed()} if "seed" in target.partitions else {}
+    for name, content in _placed(target, {**parts, **seed}).items():
         start = target.partitions[name].address
         flash[start : start + len(content)] = content
     return bytes(flash)

@@ -2,11 +2,13 @@
 """A device's records, from a folder of `ntru provision` or of `./run provision`."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ntru import inputs
 from ntru.fleet import images
+from ntru.keys import records
 
 #: For a gateway that runs the Zephyr sample.
 ZEPHYR_SESSIONS, ZEPHYR_SEALED = "gateway.keys.bin", "gateway.bin"
@@ -14,6 +16,7 @@ ZEPHYR_SESSIONS, ZEPHYR_SEALED = "gateway.keys.bin", "gateway.bin"
 #: By the names of images.LABELS: the end of a raw file's name, and how the record in it starts.
 _RAW = {"record": ".bin", "seed": ".seed.bin", "keys": ".key.bin"}
 _STARTS = {b"NTRP\1\1": "record", b"NTRP\1\2": "seed", b"NTRP\1\4": "keys"}
+_IMAGE_START = records.MAGIC + bytes((1, records.IMAGE))
 
 
 class NodeFiles(NamedTuple):
@@ -42,10 +45,19 @@ def raw_paths(directory: Path, node: int) -> dict[str, Path]:
     return {name: directory / f"node-{node}{end}" for name, end in _RAW.items()}
 
 
+def _records(text: bytes) -> Iterator[tuple[int, bytes]]:
+    for address, content in images.segments(text):
+        if content.startswith(_IMAGE_START):
+            records.describe(content)
+            yield from ((address, record) for record in records.unbundled(content))
+        else:
+            yield address, content
+
+
 def _from_image(path: Path) -> NodeFiles:
     found, text = NodeFiles({}, {}, [path]), inputs.read(path)
     try:
-        for address, content in images.segments(text):
+        for address, content in _records(text):
             if not (name := _STARTS.get(content[:6])):
                 raise ValueError(f"there is no node's record at 0x{address:08X}")
             found.addresses[name] = address

@@ -18,10 +18,7 @@ _NODE_STORE = 3 * 2048
 
 
 def _record(kind: int, number: int, content: bytes) -> bytes:
-    body = core.uint32(number, "node id").to_bytes(4, "big") + content
-    out = bytearray(bytes(records.BODY_AT) + body + bytes(records.CRC_SIZE))
-    core.lib.ntru_record_close(core.ffi.from_buffer(out), kind, len(body))
-    return bytes(out)
+    return records.enveloped(kind, core.uint32(number, "node id").to_bytes(4, "big") + content)
 
 
 def public_half(private_key: bytes) -> bytes:

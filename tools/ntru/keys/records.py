@@ -3,7 +3,7 @@
 
 import errno
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from ntru import keys
 from ntru.native import core
@@ -11,7 +11,7 @@ from ntru.native import core
 MAGIC = b"NTRP"
 SECRET_SIZE = 32
 #: A record's kind, where its body starts, and what follows the body.
-NODE, SEED, GATEWAY, NODE_KEY, SENT_KEY, GATEWAY_KEY, ENROLMENT = range(1, 8)
+NODE, SEED, GATEWAY, NODE_KEY, SENT_KEY, GATEWAY_KEY, ENROLMENT, IMAGE = range(1, 9)
 BODY_AT, CRC_SIZE = 12, 4
 
 #: For each kind: its name, that of the number that starts its body, and where its key is.
@@ -90,6 +90,31 @@ def body_of(data: bytes) -> bytes:
     return data[BODY_AT : BODY_AT + int.from_bytes(data[BODY_AT - 4 : BODY_AT], "big")]
 
 
+def trimmed(data: bytes) -> bytes:
+    """The record that `data` starts with, and no padding."""
+    return data[: BODY_AT + len(body_of(data)) + CRC_SIZE]
+
+
+def enveloped(kind: int, body: bytes) -> bytes:
+    out = bytearray(bytes(BODY_AT) + body + bytes(CRC_SIZE))
+    core.lib.ntru_record_close(core.ffi.from_buffer(out), kind, len(body))
+    return bytes(out)
+
+
+def bundled(parts: Iterable[bytes]) -> bytes:
+    """A node's records as one, for the start of its ntru_partition."""
+    return enveloped(IMAGE, b"".join(map(trimmed, parts)))
+
+
+def unbundled(image: bytes) -> list[bytes]:
+    """Of an image that describe() has accepted."""
+    found, rest = [], body_of(image)
+    while rest:
+        found.append(trimmed(rest))
+        rest = rest[len(found[-1]) :]
+    return found
+
+
 def describe(data: bytes) -> dict[str, object]:
     """Check the record that `data` starts with, and tell all but its secrets."""
     kind = data[5] if len(data) > 5 else 0
@@ -98,6 +123,8 @@ def describe(data: bytes) -> dict[str, object]:
         raise ValueError("this is not a provisioning record")
     if length < 0 and length != -errno.ENOTSUP:
         raise ValueError("the record is damaged or cut short")
+    if length >= 0 and kind == IMAGE:
+        return {"kind": "node image", "records": len(unbundled(data))}
     if length < 0 or kind not in _KINDS:
         raise ValueError("the record needs a later version of ntru")
     name, number, key_at = _KINDS[kind]

@@ -11,7 +11,7 @@ from ntru.fleet import images, node_files
 
 def _records(image: Build, keys: Path, node: int | None) -> dict[str, bytes]:
     """Those that this image reads, by the names of images.LABELS."""
-    sessions = image.settings.get("NTRU_KEYS") == "y"
+    sessions = not image.settings.keys().isdisjoint(("NTRU_KEYS", "NTRU_NODE_MODE_SESSION"))
     if node is None and image.settings.get("NTRU_NODE"):
         raise Failure("this is a node's build: say which with --node")
     if node is not None and image.settings.get("NTRU_KEYRING"):

@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0
 
-zephyr_library_sources_ifdef(CONFIG_NTRU_RANDOM_SEED seed.c seed_noise.c seed_store.c)
+if(CONFIG_NTRU_RANDOM_SEED)
+  zephyr_library_sources(seed.c seed_noise.c)
+  zephyr_library_sources_ifdef(CONFIG_NTRU_PARTITION seed_log.c)
+  zephyr_library_sources_ifndef(CONFIG_NTRU_PARTITION seed_store.c)
+endif()
 
 if(CONFIG_NTRU_RANDOM_HOST)
   zephyr_library_sources(host.c)

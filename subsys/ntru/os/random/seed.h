@@ -11,6 +11,7 @@
 
 #include "symmetric/hash.h"
 
+#define NTRU_SEED_LABEL  "ntru seed ratchet v1"
 #define NTRU_NOISE_WORDS (NTRU_SEED_SIZE / sizeof(uint32_t))
 
 /*

@@ -13,24 +13,25 @@
 #include <string.h>
 
 #include <zephyr/drivers/flash.h>
-#include <zephyr/storage/flash_map.h>
+#include <ntru_compat/flash_map.h>
 
 #include <ntru/provision.h>
 
 #include "base/wipe.h"
 #include "os/random/seed.h"
+#include "os/storage/flash_area.h"
 #include "symmetric/hmac.h"
 
-#if !FIXED_PARTITION_EXISTS(ntru_seed_partition)
-#error "CONFIG_NTRU_RANDOM_SEED needs a partition of two flash pages, labelled ntru_seed_partition"
+#if !PARTITION_EXISTS(ntru_seed_partition)
+#error "CONFIG_NTRU_RANDOM_SEED needs an ntru_partition, or an ntru_seed_partition of two pages"
 #endif
 
-#define HALF ((off_t)FIXED_PARTITION_SIZE(ntru_seed_partition) / 2)
+#define HALF ((off_t)PARTITION_SIZE(ntru_seed_partition) / 2)
 
 /* A record, padded to whole units of writing. */
 #define SLOT_SIZE                                                                                  \
 	ROUND_UP(NTRU_PROVISION_SEED_SIZE,                                                         \
-		 DT_PROP_OR(DT_GPARENT(DT_NODELABEL(ntru_seed_partition)), write_block_size, 64))
+		 DT_PROP_OR(NTRU_PARTITION_MEMORY(ntru_seed_partition), write_block_size, 64))
 
 struct slot {
 	uint8_t bytes[SLOT_SIZE] __aligned(4);
@@ -46,7 +47,7 @@ struct ratchet {
 	} next;
 };
 
-static const char label[] = "ntru seed ratchet v1";
+static const char label[] = NTRU_SEED_LABEL;
 
 /* If the halves shared a page, erasing one would destroy both. */
 static bool halves_are_pages(const struct flash_area *area)
@@ -64,8 +65,10 @@ static bool halves_are_pages(const struct flash_area *area)
 
 static int read_slot(const struct flash_area *area, struct slot *slot)
 {
-	if (flash_area_read(area, slot->offset, slot->bytes, SLOT_SIZE) != 0) {
-		return -EIO;
+	const int err = ntru_flash_area_read(area, (uint32_t)slot->offset, slot->bytes, SLOT_SIZE);
+
+	if (err != 0) {
+		return err == -EBADMSG ? err : -EIO;
 	}
 	return ntru_provision_seed_read(&slot->record, slot->bytes, SLOT_SIZE);
 }
@@ -141,7 +144,7 @@ int ntru_seed_ratchet(uint8_t key[NTRU_SEED_SIZE])
 	const struct flash_area *area;
 
 	ntru_wipe(key, NTRU_SEED_SIZE);
-	if (flash_area_open(FIXED_PARTITION_ID(ntru_seed_partition), &area) != 0) {
+	if (flash_area_open(PARTITION_ID(ntru_seed_partition), &area) != 0) {
 		return -EIO;
 	}
 

@@ -6,6 +6,8 @@ endif()
 
 if(CONFIG_NTRU_NODE)
   zephyr_library_sources(node.c node_flash.c)
+  zephyr_library_sources_ifdef(CONFIG_NTRU_PARTITION node_log.c)
+  zephyr_library_sources_ifndef(CONFIG_NTRU_PARTITION node_partitions.c)
   zephyr_library_sources_ifdef(CONFIG_NTRU_NODE_UART node_uart.c)
   zephyr_library_sources_ifdef(CONFIG_NTRU_NODE_UDP node_udp.c node_fragments.c)
   zephyr_library_sources_ifdef(CONFIG_NTRU_NODE_BLE node_ble.c node_fragments.c)

@@ -300,9 +300,7 @@ static int send_reading(const struct ntru_value *values, size_t count)
 	if (node.state == NTRU_NODE_STOPPED) {
 		return -ENODEV;
 	}
-	if (NODE_HAS_SESSION) {
-		ntru_node_flash_mind_trial();
-	}
+	ntru_node_flash_tend();
 
 	const int result = ntru_node_core_send(&node, values, count);
 

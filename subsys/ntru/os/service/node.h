@@ -27,8 +27,8 @@ int ntru_node_flash_open(struct ntru_node *node, uint8_t *scratch);
 /* Reads the identity and the keys again, in case a flipped bit has hit what is in RAM. */
 int ntru_node_flash_reload(const struct ntru_node *node);
 
-/* Call it before each push. It keeps from the queue what the last image could not read. */
-void ntru_node_flash_mind_trial(void);
+/* Call it before each reading. It may erase a sector. */
+void ntru_node_flash_tend(void);
 
 int ntru_node_flash_store_key(void *user, const uint8_t *key, size_t len);
 int ntru_node_flash_load(void *user, unsigned int id, uint8_t *value, size_t size);

@@ -1,32 +1,18 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* What a node keeps in flash: its record, its keys, its counters, its queue and its shapes. */
-
-#include "os/service/node.h"
+/* Opens what a node keeps in flash, and says what is wrong with it. */
 
 #include <errno.h>
 
 #include <zephyr/logging/log.h>
-#include <zephyr/settings/settings.h>
-#include <zephyr/storage/flash_map.h>
 #include <zephyr/sys/base64.h>
 #include <zephyr/sys/byteorder.h>
 
-#include <ntru/keys.h>
-#include <ntru/queue_flash.h>
-#include <ntru/update.h>
-
-#include "os/storage/counter_store.h"
-#include "os/storage/spare_page.h"
+#include "os/service/node_store.h"
 
 LOG_MODULE_DECLARE(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 
-/* The last character is the id, from 'a'. */
-#define VALUE_SETTING "ntru/kept/?"
-/* 1 once an image with this service has been confirmed. */
-#define SERVICE_COUNTER "ntru/service"
-
-static struct ntru_node_keys keys;
+struct ntru_node_keys ntru_node_keys;
 static struct ntru_link_sender sender;
 
 int ntru_node_stop(const char *what, int err)
@@ -46,10 +32,13 @@ int ntru_node_stop(const char *what, int err)
 
 static int read_record(void)
 {
-	size_t size;
-	const uint8_t *record = ntru_provision_partition(&size);
-	const int err = ntru_provision_node_read(&keys.identity, record, size);
+	const int err = ntru_node_store_identity();
 
+	if (IS_ENABLED(CONFIG_NTRU_PARTITION) && err == -EINVAL) {
+		LOG_ERR("ntru_partition must be two or more whole erase sectors");
+	} else if (IS_ENABLED(CONFIG_NTRU_PARTITION) && err == -ENOTSUP) {
+		LOG_ERR("if ntru_partition has changed its size, put that back");
+	}
 	return err == 0 ? 0 : ntru_node_stop("node record", err);
 }
 
@@ -61,8 +50,8 @@ static struct ntru_session_node session;
 /* For enrolment. It is longer than a line of the log may be. */
 static void print_public_key(uint8_t *scratch)
 {
-	const int len = ntru_public_key_export(&keys.key.public_key, NTRU_FORMAT_BLOB, scratch,
-					       NODE_BUFFER_SIZE);
+	const int len = ntru_public_key_export(&ntru_node_keys.key.public_key, NTRU_FORMAT_BLOB,
+					       scratch, NODE_BUFFER_SIZE);
 	uint8_t text[5];
 	size_t written;
 
@@ -77,11 +66,8 @@ static void print_public_key(uint8_t *scratch)
 /* Returns 1 if it has made a key, which takes `scratch`. */
 static int load_keys(const struct ntru_node *node, uint8_t *scratch, size_t size)
 {
-	int result = ntru_key_store_open_default(&keys.store);
+	const int result = ntru_node_store_own_key(node->ctx, scratch, size);
 
-	if (result == 0) {
-		result = ntru_node_keys_load(node->ctx, &keys, scratch, size);
-	}
 	return result >= 0 ? result : ntru_node_stop("private key", result);
 }
 
@@ -98,8 +84,7 @@ static int open_for_sessions(struct ntru_node *node, uint8_t *scratch)
 	if (result == 1 || IS_ENABLED(CONFIG_NTRU_NODE_PRINT_KEY)) {
 		print_public_key(scratch);
 	}
-	result = ntru_queue_open(&queue, FIXED_PARTITION_ID(ntru_queue_partition),
-				 keys.identity.node, node->boot, 0);
+	result = ntru_node_store_queue(&queue, node->boot);
 	if (result == -EIO) {
 		LOG_WRN("queue: its flash cannot be read, so readings wait in RAM");
 	} else if (result != 0) {
@@ -108,7 +93,7 @@ static int open_for_sessions(struct ntru_node *node, uint8_t *scratch)
 	if (queue.boot != node->boot) {
 		LOG_WRN("queue: it has readings of later boots, so this is boot %u", queue.boot);
 	}
-	session.key = &keys.key;
+	session.key = &ntru_node_keys.key;
 	node->session = &session;
 	node->queue = &queue;
 	return 0;
@@ -121,72 +106,15 @@ int ntru_node_flash_reload(const struct ntru_node *node)
 	return err != 0 ? err : load_keys(node, node->message, 0);
 }
 
-void ntru_node_flash_mind_trial(void)
-{
-	static uint32_t is_established;
-
-	if (!IS_ENABLED(CONFIG_NTRU_UPDATE)) {
-		return;
-	}
-	queue.keeps_format = ntru_update_on_trial();
-	if (is_established == 0 && ntru_counter_load(SERVICE_COUNTER, &is_established) == 0 &&
-	    is_established == 0 && !queue.keeps_format) {
-		is_established = ntru_counter_store(SERVICE_COUNTER, 1) == 0;
-	}
-	queue.is_frozen = queue.keeps_format && is_established == 0;
-}
-
 int ntru_node_flash_store_key(void *user, const uint8_t *key, size_t len)
 {
-	const int err = ntru_node_keys_set_gateway(&keys, key, len);
+	const int err = ntru_node_store_gateway_key(key, len);
 
 	if (err == 0) {
 		LOG_INF("the gateway's key is now %08x",
-			sys_get_be32(keys.identity.gateway.fingerprint));
+			sys_get_be32(ntru_node_keys.identity.gateway.fingerprint));
 	}
 	return err;
-}
-
-struct loading {
-	uint8_t *value;
-	size_t size;
-	int result;
-};
-
-static int take_value(const char *rest, size_t len, settings_read_cb read, void *source, void *user)
-{
-	struct loading *loading = user;
-	const bool is_whole =
-		len <= loading->size && read(source, loading->value, len) == (ssize_t)len;
-
-	loading->result = len == 0 ? -ENOENT : is_whole ? (int)len : -EIO;
-	return 0;
-}
-
-int ntru_node_flash_load(void *user, unsigned int id, uint8_t *value, size_t size)
-{
-	struct loading loading = {value, size, -ENOENT};
-	char name[] = VALUE_SETTING;
-
-	if (id == NTRU_KEPT_RESUMPTION) {
-		return ntru_spare_load(&keys.store, value, size);
-	}
-	name[sizeof(name) - 2] = (char)('a' + id);
-
-	const int err = settings_load_subtree_direct(name, take_value, &loading);
-
-	return err != 0 ? -EIO : loading.result;
-}
-
-int ntru_node_flash_save(void *user, unsigned int id, const uint8_t *value, size_t len)
-{
-	char name[] = VALUE_SETTING;
-
-	if (id == NTRU_KEPT_RESUMPTION) {
-		return ntru_spare_save(&keys.store, value, len);
-	}
-	name[sizeof(name) - 2] = (char)('a' + id);
-	return settings_save_one(name, len == 0 ? NULL : value, len);
 }
 
 #else
@@ -214,15 +142,12 @@ int ntru_node_flash_open(struct ntru_node *node, uint8_t *scratch)
 		}
 		return err;
 	}
-	err = ntru_count_boot(&node->boot);
-	if (err == 0) {
-		err = ntru_sender_init(&sender, &keys.identity);
-	}
+	err = ntru_node_store_counters(&node->boot, &sender);
 	if (err != 0) {
 		return ntru_node_stop("counter store", err);
 	}
 	node->sender = &sender;
-	LOG_INF("node %u, boot %u, %s", keys.identity.node, node->boot,
-		ntru_set_info(keys.identity.gateway.set)->name);
+	LOG_INF("node %u, boot %u, %s", ntru_node_keys.identity.node, node->boot,
+		ntru_set_info(ntru_node_keys.identity.gateway.set)->name);
 	return open_for_sessions(node, scratch);
 }

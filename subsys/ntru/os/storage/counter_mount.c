@@ -9,16 +9,18 @@
 
 #include <zephyr/drivers/flash.h>
 #include <zephyr/settings/settings.h>
-#include <zephyr/storage/flash_map.h>
 #include <zephyr/sys/util.h>
 
+#include <ntru_compat/flash_map.h>
+
 #include "os/storage/counter_store.h"
+#include "os/storage/ecc.h"
 
 #ifdef CONFIG_SETTINGS_NVS
 #if DT_HAS_CHOSEN(zephyr_settings_partition)
-#define PARTITION DT_FIXED_PARTITION_ID(DT_CHOSEN(zephyr_settings_partition))
+#define SETTINGS_AREA DT_FIXED_PARTITION_ID(DT_CHOSEN(zephyr_settings_partition))
 #else
-#define PARTITION FIXED_PARTITION_ID(storage_partition)
+#define SETTINGS_AREA PARTITION_ID(storage_partition)
 #endif
 
 #define NVS_ENTRY_SIZE 8
@@ -76,7 +78,7 @@ static void mend(void (*sector)(const struct flash_area *, size_t start, size_t 
 	const struct flash_area *area;
 	struct flash_pages_info page;
 
-	if (flash_area_open(PARTITION, &area) != 0 || flash_area_align(area) > NVS_BLOCK_MAX ||
+	if (flash_area_open(SETTINGS_AREA, &area) != 0 || flash_area_align(area) > NVS_BLOCK_MAX ||
 	    flash_get_page_info_by_offs(flash_area_get_device(area), area->fa_off, &page) != 0) {
 		return;
 	}
@@ -89,7 +91,7 @@ static void mend(void (*sector)(const struct flash_area *, size_t start, size_t 
 	}
 }
 
-int ntru_counter_mount(void)
+static int mount(void)
 {
 	mend(erase_if_empty);
 
@@ -102,8 +104,17 @@ int ntru_counter_mount(void)
 	return settings_subsys_init();
 }
 #else
-int ntru_counter_mount(void)
+static int mount(void)
 {
 	return settings_subsys_init();
 }
 #endif
+
+int ntru_counter_mount(void)
+{
+	const uint32_t begun = ntru_ecc_begin();
+	const int err = mount();
+
+	(void)ntru_ecc_end(begun);
+	return err;
+}

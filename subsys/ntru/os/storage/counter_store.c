@@ -22,6 +22,7 @@
 #endif
 
 #include "os/storage/counter_store.h"
+#include "os/storage/ecc.h"
 
 #define VERSION    1
 #define CHECK_AT   5
@@ -103,7 +104,13 @@ static bool store_works(void)
 static int look_up(const char *name, struct lookup *lookup)
 {
 	*lookup = (struct lookup){.lowest = UINT32_MAX};
-	if (!store_works() || settings_load_subtree_direct(name, found, lookup) != 0) {
+
+	/* A torn word then reads as wrong bytes, which the settings' checks and ours catch. */
+	const uint32_t begun = ntru_ecc_begin();
+	const bool works = store_works() && settings_load_subtree_direct(name, found, lookup) == 0;
+
+	(void)ntru_ecc_end(begun);
+	if (!works) {
 		return -EIO;
 	}
 	if (lookup->is_later) {
@@ -142,10 +149,15 @@ int ntru_counter_store(const char *name, uint32_t value)
 	sys_put_le32(value, &stored[1]);
 	sys_put_le24(check(stored), &stored[CHECK_AT]);
 
+	const uint32_t begun = ntru_ecc_begin();
+	const bool is_saved = store_works() &&
+			      settings_save_one(name, stored, sizeof(stored)) == 0 &&
+			      settings_save_one(twin, stored, sizeof(stored)) == 0;
+
+	(void)ntru_ecc_end(begun);
 	/* Worn flash can report success and keep something else. */
-	if (!store_works() || settings_save_one(name, stored, sizeof(stored)) != 0 ||
-	    settings_save_one(twin, stored, sizeof(stored)) != 0 || look_up(name, &kept) != 0 ||
-	    !kept.is_sound[0] || !kept.is_sound[1] || kept.lowest != value || kept.value != value) {
+	if (!is_saved || look_up(name, &kept) != 0 || !kept.is_sound[0] || !kept.is_sound[1] ||
+	    kept.lowest != value || kept.value != value) {
 		return -EIO;
 	}
 	return 0;

@@ -6,21 +6,23 @@
 #define NTRU_OS_ECC_H_
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #ifdef CONFIG_NTRU_FLASH_ECC_NMI
 
-void ntru_ecc_begin(void);
+uint32_t ntru_ecc_begin(void);
 
-/* Returns whether a word has failed since ntru_ecc_begin(). */
-bool ntru_ecc_end(void);
+/* Returns whether a word has failed since the ntru_ecc_begin() that gave `begun`. */
+bool ntru_ecc_end(uint32_t begun);
 
 #else
 
-static inline void ntru_ecc_begin(void)
+static inline uint32_t ntru_ecc_begin(void)
 {
+	return 0;
 }
 
-static inline bool ntru_ecc_end(void)
+static inline bool ntru_ecc_end(uint32_t begun)
 {
 	return false;
 }

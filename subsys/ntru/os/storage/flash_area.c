@@ -9,13 +9,13 @@
 
 #include "os/storage/ecc.h"
 
-static int area_read(const void *area, uint32_t offset, uint8_t *data, size_t len)
+int ntru_flash_area_read(const void *area, uint32_t offset, uint8_t *data, size_t len)
 {
 	if (k_is_user_context()) {
 		return -EPERM;
 	}
-	ntru_ecc_begin();
 
+	const uint32_t begun = ntru_ecc_begin();
 	int err = flash_area_read(area, (off_t)offset, data, len);
 
 	/* The STM32H7's driver also reports what an earlier operation left in its flags. */
@@ -23,7 +23,7 @@ static int area_read(const void *area, uint32_t offset, uint8_t *data, size_t le
 		err = flash_area_read(area, (off_t)offset, data, len);
 		err = err == -EIO ? -EBADMSG : err;
 	}
-	return ntru_ecc_end() ? -EBADMSG : err;
+	return ntru_ecc_end(begun) ? -EBADMSG : err;
 }
 
 static int area_write(const void *area, uint32_t offset, const uint8_t *data, size_t len)
@@ -31,12 +31,12 @@ static int area_write(const void *area, uint32_t offset, const uint8_t *data, si
 	if (k_is_user_context()) {
 		return -EPERM;
 	}
-	/* The STM32's drivers read a word before they write it. */
-	ntru_ecc_begin();
 
+	/* The STM32's drivers read a word before they write it. */
+	const uint32_t begun = ntru_ecc_begin();
 	const int err = flash_area_write(area, (off_t)offset, data, len);
 
-	return ntru_ecc_end() ? -EIO : err;
+	return ntru_ecc_end(begun) ? -EIO : err;
 }
 
 static int area_erase(const void *area, uint32_t offset, uint32_t len)
@@ -86,7 +86,7 @@ int ntru_flash_describe(struct ntru_flash *flash, const struct flash_area *area)
 		return -EINVAL;
 	}
 	*flash = (struct ntru_flash){
-		.read = area_read,
+		.read = ntru_flash_area_read,
 		.write = area_write,
 		.erase = area_erase,
 		.sector_end = area_sector_end,

@@ -12,4 +12,7 @@
 /* Fails with -EINVAL unless the area is whole sectors, with a write block that divides a chunk. */
 int ntru_flash_describe(struct ntru_flash *flash, const struct flash_area *area);
 
+/* Its ntru_flash::read. */
+int ntru_flash_area_read(const void *area, uint32_t offset, uint8_t *data, size_t len);
+
 #endif /* NTRU_OS_FLASH_AREA_H_ */

@@ -9,33 +9,73 @@
 #include <errno.h>
 #include <string.h>
 
-#include <zephyr/drivers/flash.h>
-
-#include "base/ct.h"
 #include "base/bytes.h"
+#include "os/storage/flash_area.h"
 #include "os/storage/key_store.h"
 
 #define NUMBER_SIZE 4
 #define CONTENT_AT  (RECORD_BODY + NUMBER_SIZE)
-#define CHUNK_SIZE  32
+#define RECORD_MAX  ROUND_UP(NTRU_KEYRING_RECORD_MAX, NTRU_FLASH_CHUNK)
+/* Sectors that are too small for a key make up pages of this size. */
+#define GROUP_SIZE 2048
+#define HAS_ECC    (IS_ENABLED(CONFIG_NTRU_FLASH_ECC_NMI) || IS_ENABLED(CONFIG_NTRU_FLASH_ECC_IS_EIO))
 
 static const uint8_t *page_at(const struct ntru_key_store *store, size_t page)
 {
 	return store->memory + page * store->page_size;
 }
 
-static off_t offset_of_page(const struct ntru_key_store *store, size_t page)
+static uint32_t offset_of_page(const struct ntru_key_store *store, size_t page)
 {
-	return (off_t)page * (off_t)store->page_size;
+	return (uint32_t)(page * store->page_size);
+}
+
+/* In place, a word that fails its ECC would fault. */
+static bool is_readable(const struct ntru_key_store *store, size_t page, size_t len)
+{
+	uint8_t chunk[NTRU_FLASH_CHUNK];
+	struct ntru_flash flash;
+
+	if (!HAS_ECC || k_is_user_context()) {
+		return true;
+	}
+
+	int err = ntru_flash_describe(&flash, store->area);
+
+	for (size_t at = 0; err == 0 && at < len; at += sizeof(chunk)) {
+		err = flash.read(flash.user, offset_of_page(store, page) + at, chunk,
+				 MIN(len - at, sizeof(chunk)));
+	}
+	ntru_wipe(chunk, sizeof(chunk));
+	return err == 0;
+}
+
+bool ntru_stored_is_free(const struct ntru_key_store *store, size_t page)
+{
+	const uint8_t *data = page_at(store, page);
+
+	/* A unit of writing that is longer than the magic can be cut short just behind it. */
+	return !is_readable(store, page, RECORD_KIND) || data[RECORD_MAGIC_SIZE] == 0xff ||
+	       ntru_record_open(data, RECORD_MAGIC_SIZE, RECORD_NODE, 0) == -ENOENT;
+}
+
+/* Whether the page has a record that can be read in place, whole or not. */
+static bool is_open(const struct ntru_key_store *store, size_t page)
+{
+	const uint8_t *length = page_at(store, page) + RECORD_BODY - 4;
+
+	return !ntru_stored_is_free(store, page) && is_readable(store, page, CONTENT_AT) &&
+	       is_readable(store, page,
+			   MIN(get_be32(length), store->page_size - RECORD_ENVELOPE) +
+				   RECORD_ENVELOPE);
 }
 
 static int check_page(const struct ntru_key_store *store, size_t page)
 {
 	const uint8_t *data = page_at(store, page);
 
-	/* A unit of writing that is longer than the magic can be cut short just behind it. */
-	if (data[RECORD_MAGIC_SIZE] == 0xff) {
-		return -ENOENT;
+	if (!is_open(store, page)) {
+		return ntru_stored_is_free(store, page) ? -ENOENT : -EBADMSG;
 	}
 	return ntru_record_open(data, store->page_size, data[RECORD_KIND], NUMBER_SIZE);
 }
@@ -53,7 +93,7 @@ static size_t count_pages(const struct ntru_key_store *store, int state)
 int ntru_key_store_open(struct ntru_key_store *store, uint8_t partition, const uint8_t *memory)
 {
 	const struct flash_area *area;
-	struct flash_pages_info page;
+	struct ntru_flash flash;
 
 	*store = (struct ntru_key_store){0};
 	if (k_is_user_context()) {
@@ -63,17 +103,19 @@ int ntru_key_store_open(struct ntru_key_store *store, uint8_t partition, const u
 		return -EIO;
 	}
 
-	const size_t page_size =
-		flash_get_page_info_by_offs(area->fa_dev, area->fa_off, &page) == 0 ? page.size : 0;
-
-	if (page_size < ROUND_UP(NTRU_KEYRING_RECORD_MAX, CHUNK_SIZE) ||
-	    area->fa_size < 3 * page_size || CHUNK_SIZE % flash_area_align(area) != 0) {
+	if (ntru_flash_describe(&flash, area) != 0) {
 		return -EINVAL;
 	}
-	for (off_t at = area->fa_off; at < area->fa_off + (off_t)area->fa_size;
-	     at += (off_t)page_size) {
-		if (flash_get_page_info_by_offs(area->fa_dev, at, &page) != 0 ||
-		    page.start_offset != at || page.size != page_size) {
+
+	const uint32_t sector = flash.sector_end(flash.user, 0);
+	const uint32_t page_size =
+		sector < RECORD_MAX && GROUP_SIZE % sector == 0 ? GROUP_SIZE : sector;
+
+	if (page_size < RECORD_MAX || flash.size < 3 * page_size) {
+		return -EINVAL;
+	}
+	for (uint32_t at = 0; at < flash.size; at += page_size) {
+		if (flash.sector_end(flash.user, at) != at + sector) {
 			return -EINVAL;
 		}
 	}
@@ -116,7 +158,7 @@ static bool holds(const struct ntru_key_store *store, size_t page, enum ntru_rec
 {
 	const uint8_t *data = page_at(store, page);
 
-	return data[RECORD_KIND] == kind &&
+	return is_open(store, page) && data[RECORD_KIND] == kind &&
 	       ntru_stored_parse(found, kind, data, store->page_size) == 0;
 }
 
@@ -135,7 +177,8 @@ bool ntru_stored_find(const struct ntru_key_store *store, enum ntru_record_kind 
 		      uint32_t number, struct ntru_stored *found)
 {
 	for (size_t page = 0; page < store->pages; page++) {
-		if (get_be32(page_at(store, page) + RECORD_BODY) == number &&
+		if (is_readable(store, page, CONTENT_AT) &&
+		    get_be32(page_at(store, page) + RECORD_BODY) == number &&
 		    holds(store, page, kind, found)) {
 			return true;
 		}
@@ -180,66 +223,78 @@ static uint8_t byte_at(const struct draft *draft, size_t at)
 	return at < sizeof(draft->crc) ? draft->crc[at] : 0xff;
 }
 
-static bool write_range(const struct ntru_key_store *store, size_t page, const struct draft *draft,
+static bool write_range(const struct ntru_flash *flash, uint32_t offset, const struct draft *draft,
 			size_t from, size_t to)
 {
-	uint8_t chunk[CHUNK_SIZE] __aligned(4);
+	uint8_t chunk[NTRU_FLASH_CHUNK] __aligned(4);
 	bool written = true;
 
 	for (size_t at = from; written && at < to; at += sizeof(chunk)) {
 		const size_t len = MIN(to - at, sizeof(chunk));
-		uint32_t differs = 0;
 
 		for (size_t i = 0; i < len; i++) {
 			chunk[i] = byte_at(draft, at + i);
 		}
-		written = flash_area_write(store->area, offset_of_page(store, page) + (off_t)at,
-					   chunk, len) == 0;
-		/* Worn flash can report success and keep something else. */
-		for (size_t i = 0; i < len; i++) {
-			differs |= chunk[i] ^ page_at(store, page)[at + i];
-		}
-		written = written && ct_reveal(ct_nonzero(differs)) == 0;
+		written = ntru_flash_write(flash, offset + at, chunk, len) == 0;
 	}
 	ntru_wipe(chunk, sizeof(chunk));
 	return written;
 }
 
-static bool erase_page(const struct ntru_key_store *store, size_t page)
+/* A page that is too worn to erase may still take zeros. */
+static bool destroy_page(const struct ntru_key_store *store, size_t page)
 {
-	return flash_area_flatten(store->area, offset_of_page(store, page), store->page_size) ==
-		       0 &&
-	       check_page(store, page) == -ENOENT;
+	const uint32_t offset = offset_of_page(store, page);
+	struct ntru_flash flash;
+
+	return ntru_flash_describe(&flash, store->area) == 0 &&
+	       (ntru_flash_erase(&flash, offset, store->page_size) == 0 ||
+		(flash.overwrites && ntru_flash_scrub(&flash, offset, store->page_size, 0) == 0));
 }
 
-/* A damaged page is evidence, and is given up only when there is no other. */
-static size_t free_page(const struct ntru_key_store *store)
+/* Takes the first page in this state that works. Returns 0, -ENOSPC if there is none, or -EIO. */
+static int place(const struct ntru_key_store *store, int state, const struct draft *draft,
+		 size_t len)
 {
-	size_t damaged = store->pages;
+	struct ntru_flash flash;
+	int err = -ENOSPC;
+
+	if (ntru_flash_describe(&flash, store->area) != 0) {
+		return -EIO;
+	}
+
+	const size_t magic = ROUND_UP(RECORD_MAGIC_SIZE, flash.write_block);
 
 	for (size_t page = 0; page < store->pages; page++) {
-		const int state = check_page(store, page);
+		const uint32_t at = offset_of_page(store, page);
 
-		if (state == -ENOENT) {
-			return page;
+		if (check_page(store, page) != state) {
+			continue;
 		}
-		damaged = state == -EBADMSG ? page : damaged;
+		/* Erase even a page that reads as blank: its last erase may have been cut short. */
+		if (ntru_flash_erase(&flash, at, store->page_size) == 0 &&
+		    write_range(&flash, at, draft, magic, ROUND_UP(len, flash.write_block)) &&
+		    write_range(&flash, at, draft, 0, magic)) {
+			return 0;
+		}
+		err = -EIO;
+		/* No second copy may stay, whole or in part, for a revocation to miss. */
+		if (check_page(store, page) >= 0) {
+			break;
+		}
+		(void)destroy_page(store, page);
 	}
-	return damaged;
+	return err;
 }
 
 int ntru_stored_add(const struct ntru_key_store *store, enum ntru_record_kind kind, uint32_t number,
 		    const struct ntru_span *parts, size_t part_count)
 {
 	struct draft draft = {.parts = parts, .part_count = part_count};
-	const size_t page = free_page(store);
 	size_t len = NUMBER_SIZE;
 
 	if (k_is_user_context()) {
 		return -EPERM;
-	}
-	if (page == store->pages) {
-		return -ENOSPC;
 	}
 	for (size_t i = 0; i < part_count; i++) {
 		len += parts[i].len;
@@ -254,16 +309,10 @@ int ntru_stored_add(const struct ntru_key_store *store, enum ntru_record_kind ki
 	}
 	ntru_crc32_put(draft.crc, crc);
 
-	const size_t unit = flash_area_align(store->area);
-	const size_t magic = ROUND_UP(RECORD_MAGIC_SIZE, unit);
+	const int err = place(store, -ENOENT, &draft, RECORD_ENVELOPE + len);
 
-	/* Erase even a page that reads as blank: its last erase may have been cut short. */
-	if (!erase_page(store, page) ||
-	    !write_range(store, page, &draft, magic, ROUND_UP(RECORD_ENVELOPE + len, unit)) ||
-	    !write_range(store, page, &draft, 0, magic)) {
-		return -EIO;
-	}
-	return 0;
+	/* A damaged page is evidence, and is given up only when there is no other. */
+	return err == -ENOSPC ? place(store, -EBADMSG, &draft, RECORD_ENVELOPE + len) : err;
 }
 
 int ntru_stored_erase(const struct ntru_key_store *store, const struct ntru_stored *stored)
@@ -271,7 +320,7 @@ int ntru_stored_erase(const struct ntru_key_store *store, const struct ntru_stor
 	if (k_is_user_context()) {
 		return -EPERM;
 	}
-	return erase_page(store, (stored->record - store->memory) / store->page_size) ? 0 : -EIO;
+	return destroy_page(store, (stored->record - store->memory) / store->page_size) ? 0 : -EIO;
 }
 
 int ntru_stored_erase_older(const struct ntru_key_store *store, enum ntru_record_kind kind)
@@ -287,23 +336,12 @@ int ntru_stored_erase_older(const struct ntru_key_store *store, enum ntru_record
 	return err;
 }
 
-bool ntru_stored_is_free(const struct ntru_key_store *store, size_t page)
-{
-	const uint8_t *data = page_at(store, page);
-
-	/* A record's checksum is slow, and this is asked at each boot. */
-	return ntru_record_open(data, RECORD_BODY, RECORD_NODE, 0) == -ENOENT ||
-	       data[RECORD_MAGIC_SIZE] == 0xff;
-}
-
 static bool is_blank(const struct ntru_key_store *store, size_t page)
 {
-	uint32_t differs = 0;
+	struct ntru_flash flash;
 
-	for (size_t i = 0; i < store->page_size; i++) {
-		differs |= page_at(store, page)[i] ^ 0xffU;
-	}
-	return ct_reveal(ct_nonzero(differs)) == 0;
+	return ntru_flash_describe(&flash, store->area) == 0 &&
+	       ntru_flash_is_blank(&flash, offset_of_page(store, page), store->page_size);
 }
 
 int ntru_stored_erase_remains(const struct ntru_key_store *store)
@@ -313,7 +351,7 @@ int ntru_stored_erase_remains(const struct ntru_key_store *store)
 	}
 	for (size_t page = 0; page < store->pages; page++) {
 		if (check_page(store, page) < 0 && !is_blank(store, page) &&
-		    !erase_page(store, page)) {
+		    !destroy_page(store, page)) {
 			return -EIO;
 		}
 	}

@@ -3,56 +3,60 @@
 /* Binds the flash callbacks of <ntru/queue.h> to a partition. */
 
 #include <errno.h>
+#include <string.h>
 
-#include <zephyr/drivers/flash.h>
 #include <zephyr/kernel.h>
-#include <zephyr/storage/flash_map.h>
 
 #include <ntru/queue_flash.h>
 
 #include "os/storage/counter_store.h"
+#include "os/storage/flash_area.h"
 
 #define UNRECORDED "ntru/dropped"
 
-static int area_read(const void *area, uint32_t offset, uint8_t *data, size_t len)
+/* To the queue, a block that fails its ECC is one that was written in part. */
+static int read_torn(const void *area, uint32_t offset, uint8_t *data, size_t len)
 {
-	if (k_is_user_context()) {
-		return -EPERM;
+	const uint32_t block = flash_area_align(area);
+	int err = ntru_flash_area_read(area, offset, data, len);
+
+	if (err != -EBADMSG) {
+		return err;
 	}
-	return flash_area_read(area, (off_t)offset, data, len);
+	err = 0;
+	for (size_t done = 0, part; err == 0 && done < len; done += part) {
+		part = MIN(len - done, block - (offset + done) % block);
+		err = ntru_flash_area_read(area, offset + done, data + done, part);
+		if (err == -EBADMSG) {
+			memset(data + done, 0x5a, part);
+			err = 0;
+		}
+	}
+	return err;
 }
 
-static int area_write(const void *area, uint32_t offset, const uint8_t *data, size_t len)
+/* An erase must never take two of the queue's pages. */
+static int describe(const struct flash_area *area, struct ntru_queue_flash *pages)
 {
-	if (k_is_user_context()) {
-		return -EPERM;
+	struct ntru_flash flash;
+
+	if (ntru_flash_describe(&flash, area) != 0) {
+		return -EINVAL;
 	}
-	return flash_area_write(area, (off_t)offset, data, len);
-}
-
-static int area_erase(const void *area, uint32_t offset, uint32_t len)
-{
-	if (k_is_user_context()) {
-		return -EPERM;
-	}
-	/* This also blanks memory that has no erase of its own, such as RRAM. */
-	return flash_area_flatten(area, (off_t)offset, len);
-}
-
-/* An erase must never reach beyond the partition, or take two of the queue's pages. */
-static int count_pages(const struct flash_area *area, struct ntru_queue_flash *flash)
-{
-	for (size_t at = 0; at < area->fa_size; at += flash->page_size) {
-		const off_t start = area->fa_off + (off_t)at;
-		struct flash_pages_info page;
-
-		if (flash_get_page_info_by_offs(flash_area_get_device(area), start, &page) != 0 ||
-		    page.start_offset != start || page.size > area->fa_size - at ||
-		    (at > 0 && page.size != flash->page_size) || flash->page_count == UINT16_MAX) {
+	*pages = (struct ntru_queue_flash){
+		.read = read_torn,
+		.write = flash.write,
+		.erase = flash.erase,
+		.user = area,
+		.page_size = flash.sector_end(area, 0),
+		.write_block = flash.write_block,
+		.erased = flash.erased,
+	};
+	for (uint32_t at = 0; at < flash.size; at += pages->page_size) {
+		if (flash.sector_end(area, at) != at + pages->page_size ||
+		    pages->page_count++ == UINT16_MAX) {
 			return -EINVAL;
 		}
-		flash->page_size = page.size;
-		flash->page_count++;
 	}
 	return 0;
 }
@@ -111,16 +115,9 @@ int ntru_queue_open(struct ntru_queue *queue, uint8_t partition, uint32_t node, 
 		return err;
 	}
 
-	struct ntru_queue_flash flash = {
-		.read = area_read,
-		.write = area_write,
-		.erase = area_erase,
-		.user = area,
-		.write_block = (uint8_t)MIN(flash_area_align(area), UINT8_MAX),
-		.erased = flash_area_erased_val(area),
-	};
+	struct ntru_queue_flash flash;
 
-	if (data_size > NTRU_READING_DATA_MAX || count_pages(area, &flash) != 0) {
+	if (data_size > NTRU_READING_DATA_MAX || describe(area, &flash) != 0) {
 		return -EINVAL;
 	}
 	queue->flash = flash;

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Stops the build if ntru_partition cannot work. ntru_log_open() checks what only a driver knows.
+ */
+
+#include <ntru/link.h>
+
+#include "os/storage/layout.h"
+#include "store/log.h"
+
+#define MEMORY NTRU_PARTITION_MEMORY(ntru_partition)
+#define START  PARTITION_OFFSET(ntru_partition)
+#define SIZE   PARTITION_SIZE(ntru_partition)
+#define END    (START + SIZE)
+
+#define IS_STM32(series)                                                                           \
+	DT_NODE_HAS_COMPAT(NTRU_PARTITION_CONTROLLER(ntru_partition),                              \
+			   st_stm32##series##_flash_controller)
+
+/* The size of the sector at an offset, or 1 if it is not known. */
+#if IS_STM32(f2) || IS_STM32(f4) || IS_STM32(f7)
+/* Four small sectors, one of four times that, and then eight times. */
+#define IS_F72X     (IS_ENABLED(CONFIG_SOC_STM32F722XX) || IS_ENABLED(CONFIG_SOC_STM32F723XX))
+#define SMALL       (IS_STM32(f7) && !IS_F72X ? KB(32) : KB(16))
+#define IN_BANK(at) (IS_STM32(f4) && DT_REG_SIZE(MEMORY) == MB(2) ? (at) % MB(1) : (at))
+#define SECTOR(at)                                                                                 \
+	(IN_BANK(at) < 4 * SMALL ? SMALL : IN_BANK(at) < 8 * SMALL ? 4 * SMALL : 8 * SMALL)
+#else
+#define SECTOR(at) DT_PROP_OR(MEMORY, erase_block_size, 1)
+#endif
+
+#define FIRST_BLOCK ROUND_UP(NTRU_LOG_BLOCK_MIN, SECTOR(START))
+#define WRITE_BLOCK DT_PROP_OR(MEMORY, write_block_size, 1)
+
+BUILD_ASSERT(START % SECTOR(START) == 0 && END % SECTOR(END - 1) == 0,
+	     "NTRU: ntru_partition must start and end on the boundaries of erase sectors.");
+BUILD_ASSERT(
+	SIZE >= FIRST_BLOCK + NTRU_LOG_BLOCK_MIN,
+	"NTRU: ntru_partition needs at least two erase sectors, and 16 KB where they are small.");
+BUILD_ASSERT(SIZE <= NTRU_LOG_SIZE_MAX, "NTRU: ntru_partition may have at most 16 MB.");
+BUILD_ASSERT(NTRU_FLASH_CHUNK % WRITE_BLOCK == 0,
+	     "NTRU: the flash of ntru_partition must have write blocks of 1, 2, 4, 8, 16 or 32 "
+	     "bytes. Put the partition in another flash.");
+BUILD_ASSERT(!DT_PROP_OR(DT_NODELABEL(ntru_partition), read_only, 0),
+	     "NTRU: ntru_partition must not be read-only.");
+
+#if DT_NODE_HAS_COMPAT(MEMORY, soc_nv_flash) && DT_REG_HAS_IDX(MEMORY, 0)
+BUILD_ASSERT(END <= DT_REG_SIZE(MEMORY),
+	     "NTRU: ntru_partition reaches beyond the end of its flash.");
+#endif
+
+/* The node's key, and the gateway's twice while it is replaced. */
+#define KEYS (NTRU_PRIVATE_KEY_SIZE_MAX + 2 * (NTRU_LINK_SECRET_SIZE + NTRU_PUBLIC_KEY_SIZE_MAX))
+
+BUILD_ASSERT(SIZE >= 4 * NTRU_LOG_BLOCK_MIN || KEYS + NTRU_LOG_BLOCK_OVERHEAD <= NTRU_LOG_BLOCK_MIN,
+	     "NTRU: the keys of this parameter set need an ntru_partition of 16 KB.");
+
+#define OVERLAPS(label)                                                                            \
+	COND_CODE_1(PARTITION_EXISTS(label),                                                       \
+		    ((DT_SAME_NODE(NTRU_PARTITION_MEMORY(label), MEMORY) &&                        \
+		      PARTITION_OFFSET(label) < END &&                                             \
+		      START < PARTITION_OFFSET(label) + PARTITION_SIZE(label))),                   \
+		    (0))
+
+#ifdef CONFIG_BOOTLOADER_MCUBOOT
+BUILD_ASSERT(!OVERLAPS(boot_partition) && !OVERLAPS(slot0_partition) &&
+		     !OVERLAPS(slot1_partition) && !OVERLAPS(scratch_partition),
+	     "NTRU: ntru_partition overlaps MCUboot, or one of its slots.");
+#endif
+
+#if defined(CONFIG_SETTINGS) && !defined(CONFIG_SETTINGS_NONE)
+#if DT_HAS_CHOSEN(zephyr_settings_partition)
+BUILD_ASSERT(!DT_SAME_NODE(DT_CHOSEN(zephyr_settings_partition), DT_NODELABEL(ntru_partition)),
+	     "NTRU: ntru_partition cannot hold the settings too.");
+#else
+BUILD_ASSERT(!OVERLAPS(storage_partition),
+	     "NTRU: ntru_partition overlaps storage_partition, which holds the settings.");
+#endif
+#endif
+
+BUILD_ASSERT(!PARTITION_EXISTS(ntru_provision_partition) &&
+		     !PARTITION_EXISTS(ntru_keys_partition) &&
+		     !PARTITION_EXISTS(ntru_seed_partition),
+	     "NTRU: there is an ntru_partition beside ntru_provision_partition or its like. For "
+	     "devices in the field, which have their keys in those, leave out ntru_partition. For "
+	     "new ones, remove the others with /delete-node/.");
