@@ -15,8 +15,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parent / "tools"))
 
 from ntru.native import BuildError, core, recipe
 
-#: These compile the core, which a wheel carries ready.
-BUILDERS = {("ntru.native", name) for name in ("bindings", "cbuild", "recipe")}
+#: Only a checkout needs these: they compile the core, or serve ./run.
+LEFT_OUT = {
+    *(f"ntru.native.{name}" for name in ("bindings", "cbuild", "recipe")),
+    *("ntru.fleet.provision", "ntru.update.__main__"),
+}
 
 
 class WithCore(Distribution):
@@ -38,9 +41,9 @@ class BuildCore(build_ext):
         shutil.copy(library, package / core.FILE)
 
 
-class WithoutBuilders(build_py):
+class ForUsers(build_py):
     def build_module(self, module: str, module_file: str, package: str) -> None:
-        if (package, module) not in BUILDERS:
+        if f"{package}.{module}" not in LEFT_OUT:
             super().build_module(module, module_file, package)
 
 
@@ -48,7 +51,7 @@ class WithoutBuilders(build_py):
 with tempfile.TemporaryDirectory() as scratch:
     setup(
         distclass=WithCore,
-        cmdclass={"build_ext": BuildCore, "build_py": WithoutBuilders},
+        cmdclass={"build_ext": BuildCore, "build_py": ForUsers},
         # cffi keeps to the stable ABI, so one wheel serves every later version of Python.
         options={"build": {"build_base": scratch}, "bdist_wheel": {"py_limited_api": "cp311"}},
     )

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Rewrites docs/reference/api.md from the headers, and adds what is new to surface.txt.
 
-It fails if something on that list has gone or changed, or if a declaration has no comment.
+It adds only what the public headers or the user docs show. It fails if something on that list has
+gone or changed, or if a declaration has no comment.
 """
 
 import argparse
@@ -21,7 +22,7 @@ def main() -> int:
     gone = surface.missing(surface.listed(ROOT), present)
     faults = [*(f"gone or changed: {line}" for line in gone), *reference.undocumented(parsed)]
     if not gone:  # Or the list would hold both the old and the new form of one thing.
-        for line in surface.extend(ROOT, present):
+        for line in surface.extend(ROOT, surface.shown(ROOT, present)):
             print(f"added: {line}")
     for fault in faults:
         print(fault, file=sys.stderr)

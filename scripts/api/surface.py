@@ -20,6 +20,9 @@ LIST = "tests/assurance/compat/surface.txt"
 _TOP = "# What every later release must keep. `./run api` adds lines; never remove or change one.\n"
 
 _SOURCES = ("boards", "drivers", "samples", "subsys", "sysbuild")
+_USER_DOCS = ("README.md", "docs/guide/*.md", "docs/reference/*.md", "samples/*/README.md")
+#: The kinds of line that no header shows.
+_BY_NAME = {"binding", "board", "choice", "command", "flag", "kconfig", "property", "shell"}
 #: This verb passes its arguments on.
 _NO_PARSER = "west"
 
@@ -28,6 +31,20 @@ def of(root: Path, headers: Sequence[Header], verbs: Collection[str] | None = No
     """The surface of the checkout at `root`; of its commands, only `verbs` if they are given."""
     parts = (_code(headers), _kconfig(root), _devicetree(root), _shell(root), _verbs(root, verbs))
     return {line for part in parts for line in part}
+
+
+def shown(root: Path, lines: Iterable[str]) -> set[str]:
+    """Those that a user can know of: from the public headers, or by name from the user docs."""
+    docs = "\n".join(page.read_text() for pattern in _USER_DOCS for page in root.glob(pattern))
+    words = set(re.findall(r"#?[\w-]+(?:,[\w-]+)?", docs))
+    words |= {word.rpartition("CONFIG_")[2] for word in words}
+
+    def is_shown(line: str) -> bool:
+        kind, *names = line.partition(":")[0].split()
+        names = [name for name in names if not re.fullmatch(r"_|argument|\d+", name)]
+        return kind not in _BY_NAME or {name.rpartition("CONFIG_")[2] for name in names} <= words
+
+    return set(filter(is_shown, lines))
 
 
 def listed(root: Path) -> set[str]:

@@ -10,8 +10,9 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ntru import keys
 from ntru.gateway import drops
-from ntru.keys import keystore, records
+from ntru.keys import records
 from ntru.native import core
 from scripts.emulators.host import link
 
@@ -20,7 +21,7 @@ Random = Callable[[int], bytes]
 
 def public_key(private: bytes) -> bytes:
     """The public half of a private key, as a blob."""
-    return keystore.public_half(private)
+    return keys.load(private).public().blob
 
 
 def record_max() -> int:
@@ -142,19 +143,19 @@ class Gateway(_End):
     """A gateway with these private keys, the newest first, and these nodes."""
 
     def __init__(
-        self, keys: Sequence[bytes], nodes: Mapping[int, Enrolment], random: Random = os.urandom
+        self, own: Sequence[bytes], nodes: Mapping[int, Enrolment], random: Random = os.urandom
     ) -> None:
         super().__init__(random)
         self.delivered: list[link.Received] = []
         self._nodes = nodes
-        self._kept = [bytes(key) for key in keys]  # the structs point into them
+        self._kept = [bytes(key) for key in own]  # the structs point into them
         self._stats = core.struct("ntru_link_stats")
         count = max(len(nodes), 1)
         imported = [records.imported(key) for key in self._kept]
         shared = self._context.struct(
             "ntru_link_gateway",
             keys=core.ffi.new("struct ntru_private_key[]", [key[0] for key in imported]),
-            key_count=len(keys),
+            key_count=len(own),
             find=self._find,
             store=self._store,
             stats=self._stats,

@@ -20,7 +20,15 @@ def parsed():
 def test_the_list_and_the_source_agree(parsed):
     listed, present = surface.listed(ROOT), surface.of(ROOT, parsed)
     assert surface.missing(listed, present) == [], "users rely on these"
-    assert present - listed == set(), "./run api adds them to the list"
+    assert surface.shown(ROOT, present) - listed == set(), "./run api adds them to the list"
+
+
+def test_only_what_users_are_shown_is_promised(tmp_path):
+    (tmp_path / "README.md").write_text("`ntru send --all`, with `CONFIG_NTRU_A=y` or `NTRU_B`.")
+    shown = {"flag ntru send --all: no value", "flag ntru send argument 1: a value"}
+    shown |= {"kconfig CONFIG_NTRU_A: bool", "kconfig CONFIG_NTRU_B: int", "macro a.h NTRU_C"}
+    hidden = {"flag ntru send --al: no value", "command ntru spare", "kconfig CONFIG_NTRU: bool"}
+    assert surface.shown(tmp_path, shown | hidden) == shown
 
 
 def test_the_reference_is_current_and_whole(parsed):

@@ -11,11 +11,13 @@ import urllib.request
 import venv
 
 import pytest
+from intelhex import IntelHex
 
 from ntru.native import cbuild
 from scripts import process
 from scripts.env import ROOT
 from scripts.env.venv import PINS
+from tests.host.tools import fake_builds
 
 CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 #: A wheel's user needs no compiler.
@@ -58,6 +60,12 @@ def does_its_job(program, folder):
     ntru("simulate", "fleet", "--nodes=2", "--create-only")
     (folder / "devices.csv").write_text("id,name\n50,Roof\n")
     ntru("provision", "fleet", "--csv", "devices.csv")
+    ntru("update", "key", "signing.pem")
+    fake_builds.with_mcuboot(folder / "build", ["NTRU_KEYS=y", "NTRU_NODE=y"])
+    ntru("update", "hex", "build", "fleet", "first.hex", "--node=50")
+    assert len(IntelHex(str(folder / "first.hex")).segments()) == 4
+    silent = process.run([program, "update", "status", "no port"], TIMEOUT, BARE, capture=True)
+    assert "cannot open no port" in silent.output
     ntru("keygen", "key")
     ntru("encrypt", "-k", "key", "devices.csv")
     assert "50,Roof" in ntru("decrypt", "-k", "key", "devices.csv.ntru", "-o", "-")

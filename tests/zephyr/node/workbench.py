@@ -56,12 +56,12 @@ class workbench:  # Robot wants the name of the file.
         renode(f"sysbus.usart3 CreateFileBackend @{self.folder}/line.bin true")
 
         secret, own, known = os.urandom(32), records.private_key(SET), records.private_key(SET)
-        self._load(RECORD, keystore.node_record(NODE, secret, keystore.public_half(known)))
+        self._load(RECORD, keystore.node_record(NODE, secret, session.public_key(known)))
         self._load(KEYS, keystore.node_image(keystore.node_key_record(NODE, own)))
         self._load(SEED, records.seed(os.urandom(32)))
         self.gateway = session.Gateway(
             [records.private_key(SET), known] if rotated else [known],
-            {NODE: session.Enrolment(secret, keystore.public_half(own))},
+            {NODE: session.Enrolment(secret, session.public_key(own))},
         )
 
     def _file(self, name, content):

@@ -21,10 +21,6 @@ def _record(kind: int, number: int, content: bytes) -> bytes:
     return records.enveloped(kind, core.uint32(number, "node id").to_bytes(4, "big") + content)
 
 
-def public_half(private_key: bytes) -> bytes:
-    return keys.load(private_key).public().blob
-
-
 def read_public_key(path: Path) -> keys.Key:
     """The key in a key file or a saved answer of `ntru key show`."""
     try:
