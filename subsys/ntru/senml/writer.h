@@ -11,6 +11,9 @@
 
 #define SENML_WRITER_DEPTH 3 /* pack, record, decimal fraction */
 
+/* With so many records a pack's head has two bytes, which is all that any pack needs. */
+#define SENML_MORE_RECORDS 128
+
 struct senml_writer {
 	zcbor_state_t state[SENML_WRITER_DEPTH + 2];
 	const uint8_t *start;

@@ -53,6 +53,37 @@ static int deliver(void *user, uint32_t node, const uint8_t *payload, size_t len
 
 	return hand_on(gateway, node, payload, len, &gateway->sessions.arrival);
 }
+
+static int deliver_counted(void *user, uint32_t node, const uint8_t *cbor, size_t len)
+{
+	struct ntru_link_stats *stats = ((struct ntru_gateway *)user)->sessions.link->stats;
+	const int err = deliver(user, node, cbor, len);
+
+	if (err == 0 && stats != NULL) {
+		stats->accepted++;
+	}
+	return err;
+}
+
+static int deliver_batch(void *user, uint32_t node, size_t place, const uint8_t *batch, size_t len)
+{
+	struct ntru_gateway *gateway = user;
+
+	return gateway->dictionaries == NULL
+		       ? -ENOMEM
+		       : ntru_dictionary_read(&gateway->dictionaries[place], node,
+					      &gateway->sessions.arrival, batch, len,
+					      deliver_counted, user);
+}
+
+static size_t memo(void *user, uint32_t node, size_t place, uint8_t *out)
+{
+	const struct ntru_gateway *gateway = user;
+
+	return gateway->dictionaries == NULL
+		       ? 0
+		       : ntru_dictionary_memo(&gateway->dictionaries[place], node, out);
+}
 #endif
 
 int ntru_gateway_core_receive(struct ntru_gateway *gateway, struct ntru_channel *channel,
@@ -65,6 +96,9 @@ int ntru_gateway_core_receive(struct ntru_gateway *gateway, struct ntru_channel 
 	    !(gateway->takes_sealed && ntru_link_is_sealed(message, len))) {
 		gateway->sessions.send = answer;
 		gateway->sessions.deliver = deliver;
+		gateway->sessions.deliver_batch = deliver_batch;
+		gateway->sessions.memo = memo;
+		gateway->sessions.extended = true;
 		gateway->sessions.user = gateway;
 		return ntru_session_gateway_receive(&gateway->sessions, message, len);
 	}

@@ -9,12 +9,17 @@
 #include <ntru/gateway.h>
 #include <ntru/senml.h>
 
+#include "service/gateway_batch.h"
+
 struct ntru_gateway {
 	/*
-	 * Set all but `send`, `deliver` and `user`; the other callbacks get this struct as theirs.
-	 * A gateway that takes only sealed messages needs just `ctx`, `link` and the buffer.
+	 * The service sets `send`, `deliver`, `user` and what batches need. Callbacks get this
+	 * struct. A gateway that takes only sealed messages needs just `ctx`, `link` and the
+	 * buffer.
 	 */
 	struct ntru_session_gateway sessions;
+	/* One for each slot of `sessions`. */
+	struct ntru_dictionary *dictionaries;
 	bool takes_sealed;
 	/* It must hold any payload in base64. One whose SenML does not fit goes out that way. */
 	char *json;

@@ -7,7 +7,9 @@
 #include <errno.h>
 #include <string.h>
 
-#include "link/session/session.h"
+#include "link/channel/fragment.h"
+#include "link/session/node.h"
+#include "service/node_batch.h"
 #include "service/node_readings.h"
 
 #ifdef CONFIG_NTRU_NODE_MODE_SEALED
@@ -39,13 +41,6 @@ static void enter(struct ntru_node *node, enum ntru_node_state state)
 	}
 }
 
-static void step(const struct ntru_node *node, enum ntru_node_step what, size_t len)
-{
-	if (node->host->step != NULL) {
-		node->host->step(node->user, what, len);
-	}
-}
-
 static int64_t now(void *user)
 {
 	const struct ntru_node *node = user;
@@ -71,8 +66,8 @@ static int copy_secret(void *user, uint32_t id, uint8_t secret[NTRU_LINK_SECRET_
 
 bool ntru_node_core_is_unanswered(const struct ntru_node *node)
 {
-	return node->has_asked &&
-	       (uint32_t)node->host->now(node->user) - node->asked_at >= NTRU_NODE_PATIENCE_MS;
+	return node->has_asked && (uint32_t)node->host->now(node->user) - node->asked_at >=
+					  NTRU_NODE_PATIENCE_MS + node->channel->transport->hold_ms;
 }
 
 void ntru_node_core_await(struct ntru_node *node)
@@ -90,16 +85,20 @@ static int transmit(void *user, const uint8_t *message, size_t len)
 	struct ntru_node *node = user;
 	const uint8_t type = message[HEADER_TYPE];
 
-	step(node, NTRU_NODE_SEALED, len);
+	ntru_node_step(node, NTRU_NODE_SEALED, len);
 
 	const int err =
 		ntru_channel_send(node->channel, node->sender->identity->node, NULL, message, len);
+	const bool resumes = HAS_SESSION(node) && ntru_ticket_is_resume(message, len);
 
-	if (type == TYPE_ACK || type == TYPE_KEY_ACK) {
+	if (!resumes && (type == TYPE_ACK || type == TYPE_KEY_ACK || type == TYPE_ASK)) {
 		return err;
 	}
-	if (err == 0) {
-		step(node, type == TYPE_HELLO ? NTRU_NODE_SENT_HELLO : NTRU_NODE_SENT_READING, len);
+	if (err == 0 && !resumes) {
+		ntru_node_step(node,
+			       type == TYPE_HELLO || type == TYPE_RENEW ? NTRU_NODE_SENT_HELLO
+									: NTRU_NODE_SENT_READING,
+			       len);
 	}
 	if (HAS_SESSION(node)) {
 		ntru_node_core_await(node);
@@ -107,46 +106,33 @@ static int transmit(void *user, const uint8_t *message, size_t len)
 	return err;
 }
 
-static int next(void *user, uint8_t *payload, size_t size, uint32_t *id)
-{
-	struct ntru_node *node = user;
-	struct ntru_reading oldest;
-	const int err = ntru_queue_peek(node->queue, &oldest, (uint64_t)now(node));
-
-	(void)size;
-	if (err != 0) {
-		return err == -ENOENT ? -ENODATA : err;
-	}
-	/* After a drop it may be another reading of the same name, which older firmware stored. */
-	if (oldest.boot != node->offered.boot || oldest.sequence != node->offered.sequence ||
-	    oldest.dropped != node->offered.dropped) {
-		node->offered.id++;
-		node->offered.boot = oldest.boot;
-		node->offered.sequence = oldest.sequence;
-		node->offered.dropped = oldest.dropped;
-	}
-	*id = node->offered.id;
-	step(node, NTRU_NODE_BEGINS, 0);
-
-	const int len = ntru_node_encode_queued(node, &oldest, payload);
-
-	step(node, NTRU_NODE_ENCODED, 0);
-	return len;
-}
-
 static int acknowledged(void *user, uint32_t id)
 {
-	struct ntru_node *node = user;
+	enter(user, NTRU_NODE_ONLINE);
+	return ntru_node_acknowledged(user, id);
+}
 
-	enter(node, NTRU_NODE_ONLINE);
-	if (id != node->offered.id) {
-		return 0;
-	}
-	node->acknowledged++;
+static int32_t idle_ms(void *user)
+{
+	return ntru_channel_idle_ms(((struct ntru_node *)user)->channel);
+}
 
-	const int err = ntru_queue_remove(node->queue, node->offered.boot, node->offered.sequence);
+static int load_ticket(void *user, uint8_t *ticket)
+{
+	const struct ntru_node *node = user;
+	const int len = node->host->load(node->user, NTRU_KEPT_RESUMPTION, ticket,
+					 NTRU_SESSION_TICKET_SIZE);
 
-	return err == -ENOENT ? 0 : err;
+	return len == NTRU_SESSION_TICKET_SIZE ? 0 : -ENOENT;
+}
+
+static int store_ticket(void *user, const uint8_t *ticket)
+{
+	const struct ntru_node *node = user;
+
+	return ticket != NULL ? node->host->save(node->user, NTRU_KEPT_RESUMPTION, ticket,
+						 NTRU_SESSION_TICKET_SIZE)
+			      : node->host->save(node->user, NTRU_KEPT_RESUMPTION, node->record, 0);
 }
 
 static int command(void *user, const uint8_t *payload, size_t len)
@@ -178,6 +164,9 @@ static void event(void *user, enum ntru_session_event what)
 	};
 	struct ntru_node *node = user;
 
+	if (states[what] == NTRU_NODE_ONLINE) {
+		ntru_node_forget_batches(node, what == NTRU_SESSION_RESUMED);
+	}
 	if (node->host->event != NULL) {
 		node->host->event(node->user, what);
 	}
@@ -204,12 +193,21 @@ void ntru_node_core_init(struct ntru_node *node)
 	session->record_size = NTRU_NODE_RECORD_SIZE;
 	session->now = now;
 	session->send = transmit;
-	session->next = next;
+	session->next = ntru_node_next;
+	session->next_batch = ntru_node_next_batch;
+	session->memo = ntru_node_take_memo;
+	session->idle_ms = idle_ms;
+	session->extended = true;
+	session->load_ticket = load_ticket;
+	session->store_ticket = store_ticket;
+	session->hold_ms = node->channel->transport->hold_ms;
+	session->retry_ms = or_default(session->retry_ms, node->channel->transport->round_trip_ms);
 	session->acknowledged = acknowledged;
 	session->command = node->host->command != NULL ? command : NULL;
 	session->store_key = node->host->store_key != NULL ? store_key : NULL;
 	session->event = event;
 	session->user = node;
+	ntru_node_load_ticket(session);
 	enter(node, NTRU_NODE_CONNECTING);
 }
 
@@ -220,7 +218,7 @@ static int send_sealed(struct ntru_node *node, const struct ntru_value *values, 
 	if (ntru_channel_sending(node->channel)) {
 		return -EBUSY;
 	}
-	step(node, NTRU_NODE_BEGINS, 0);
+	ntru_node_step(node, NTRU_NODE_BEGINS, 0);
 
 	int len = ntru_node_encode(node, &reading, node->record);
 
@@ -228,7 +226,7 @@ static int send_sealed(struct ntru_node *node, const struct ntru_value *values, 
 		return len;
 	}
 	node->sequence++;
-	step(node, NTRU_NODE_ENCODED, 0);
+	ntru_node_step(node, NTRU_NODE_ENCODED, 0);
 	len = ntru_link_send(node->ctx, node->sender, node->record, (size_t)len, node->message,
 			     NTRU_LINK_MESSAGE_SIZE_MAX(NTRU_SENML_CBOR_MAX));
 	return len < 0 ? len : transmit(node, node->message, (size_t)len);
@@ -240,14 +238,50 @@ int ntru_node_core_send(struct ntru_node *node, const struct ntru_value *values,
 				 : send_sealed(node, values, count);
 }
 
+void ntru_node_core_flush(struct ntru_node *node)
+{
+	if (HAS_SESSION(node)) {
+		node->is_flushing = true;
+		node->is_flushing = ntru_node_has_news(node);
+	}
+}
+
+/* A node that gathers has no use for a session until it has enough. */
+static bool is_resting(struct ntru_node *node)
+{
+	return node->gather > 1 && !node->session->state.session.open &&
+	       node->session->state.has_ticket && !ntru_node_has_news(node);
+}
+
 int ntru_node_core_poll(struct ntru_node *node, uint32_t *wait_ms)
 {
+	int err = 0;
+
 	*wait_ms = NTRU_FOREVER;
-	if (!HAS_SESSION(node)) {
-		return 0;
+	if (HAS_SESSION(node)) {
+		node->session->is_resting = is_resting(node);
+		ntru_node_step(node, NTRU_NODE_BEGINS, 0);
+		err = ntru_session_node_poll(node->session, wait_ms);
 	}
-	step(node, NTRU_NODE_BEGINS, 0);
-	return ntru_session_node_poll(node->session, wait_ms);
+	*wait_ms = sooner(*wait_ms, ntru_channel_service(node->channel));
+	return err;
+}
+
+uint32_t ntru_node_core_listen_ms(const struct ntru_node *node)
+{
+	return longer(ntru_channel_listen_ms(node->channel),
+		      HAS_SESSION(node) ? ntru_session_node_listen_ms(node->session) : 0);
+}
+
+bool ntru_node_core_wants_line(struct ntru_node *node)
+{
+	const bool listens = ntru_node_core_listen_ms(node) > 0;
+
+	if (listens || !HAS_SESSION(node)) {
+		return listens;
+	}
+	node->session->is_resting = is_resting(node);
+	return ntru_node_has_work(node->session) || ntru_node_has_news(node);
 }
 
 int ntru_node_core_receive(struct ntru_node *node, uint32_t timeout_ms)
@@ -256,7 +290,7 @@ int ntru_node_core_receive(struct ntru_node *node, uint32_t timeout_ms)
 	const int len = ntru_channel_receive(node->channel, NULL, &message, timeout_ms);
 
 	if (len > 0 && HAS_SESSION(node)) {
-		step(node, NTRU_NODE_BEGINS, 0);
+		ntru_node_step(node, NTRU_NODE_BEGINS, 0);
 		if (ntru_session_node_receive(node->session, message, (size_t)len) == 0) {
 			node->has_asked = false;
 		}

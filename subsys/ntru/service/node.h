@@ -11,6 +11,7 @@
 #include <ntru/senml.h>
 #include <ntru/session.h>
 
+#include "service/batch.h"
 #include "store/kept.h"
 
 #define NTRU_NODE_RECORD_SIZE (NTRU_SENML_CBOR_MAX + NTRU_SESSION_OVERHEAD)
@@ -48,7 +49,7 @@ struct ntru_node_host {
 	size_t (*annotate)(void *user, uint32_t sequence, struct ntru_value *notes);
 };
 
-/* Set the members down to `boot`, and start the rest at zero. */
+/* Set the members down to `gather`, and start the rest at zero. */
 struct ntru_node {
 	const struct ntru_node_host *host;
 	void *user;
@@ -63,15 +64,25 @@ struct ntru_node {
 	/* For sealed mode: room for a message of NTRU_SENML_CBOR_MAX, and the count of boots. */
 	uint8_t *message;
 	uint32_t boot;
+	/* Readings wait until there are so many. 0 is as 1. It may change between calls. */
+	uint16_t gather;
 
+	bool is_flushing; /* they need not wait until the queue is empty again */
+	bool turn;
 	uint32_t sequence;
-	/* The reading that the session was last given. */
+	/* The readings that the session was last given. */
 	struct {
 		uint32_t id;
-		uint32_t boot;
-		uint32_t sequence;
-		uint32_t dropped;
+		struct batch_numbers first;
+		struct batch_numbers last;
+		uint8_t count;
+		uint8_t entries;
+		bool is_batch;
 	} offered;
+	/* What the gateway is known to have: the last reading of a batch, and so many entries. */
+	struct batch_numbers base;
+	uint8_t known;
+	uint8_t entries[BATCH_ENTRIES][BATCH_DIGEST_SIZE];
 	uint32_t acknowledged; /* since this boot */
 	uint32_t asked_at;     /* the low bits of the time of the first unanswered message */
 	bool has_asked;
@@ -79,6 +90,14 @@ struct ntru_node {
 	uint8_t shape_failures;
 	uint8_t state;
 };
+
+static inline void ntru_node_step(const struct ntru_node *node, enum ntru_node_step step,
+				  size_t len)
+{
+	if (node->host->step != NULL) {
+		node->host->step(node->user, step, len);
+	}
+}
 
 void ntru_node_core_init(struct ntru_node *node);
 
@@ -88,11 +107,26 @@ void ntru_node_core_init(struct ntru_node *node);
  */
 int ntru_node_core_send(struct ntru_node *node, const struct ntru_value *values, size_t count);
 
-/* As ntru_session_node_poll(). */
+/* Has the readings that are being gathered go with the next poll. */
+void ntru_node_core_flush(struct ntru_node *node);
+
+/* As ntru_session_node_poll(), and `wait_ms` covers the channel's timers too. */
 int ntru_node_core_poll(struct ntru_node *node, uint32_t *wait_ms);
 
 /* Waits for one message, and takes it. Returns as ntru_channel_receive(). */
 int ntru_node_core_receive(struct ntru_node *node, uint32_t timeout_ms);
+
+/* For how long from now an answer is due. At 0 the receiver may be off. */
+uint32_t ntru_node_core_listen_ms(const struct ntru_node *node);
+
+/* Whether the node has anything to send, now or after a wait, or awaits an answer. */
+bool ntru_node_core_wants_line(struct ntru_node *node);
+
+/* After a poll: whether the power may go with nothing left undone. */
+static inline bool ntru_node_core_is_settled(struct ntru_node *node)
+{
+	return !ntru_node_core_wants_line(node);
+}
 
 /* Whether the gateway has left the node unanswered for NTRU_NODE_PATIENCE_MS. */
 bool ntru_node_core_is_unanswered(const struct ntru_node *node);

@@ -18,8 +18,6 @@
 #define TAG_INLINE (TAG_MARK | TAG_BITS)
 
 #define SHAPE_MAX NTRU_SENML_CBOR_MAX
-/* With so many records a pack's head has two bytes, which is all that any pack needs. */
-#define MORE_RECORDS 128
 /* How long a reading whose shape has been erased waits for the application to send one like it. */
 #define NAMING_MS 600000
 /* How often it waits for a store that cannot be read. */
@@ -92,7 +90,7 @@ static NTRU_NOINLINE int check_fit(const struct ntru_value *values, size_t count
 	const struct ntru_value dropped = NTRU_NUMBER("dropped", NULL, UINT32_MAX);
 	struct senml_writer writer;
 
-	ntru_senml_begin(&writer, &longest, MORE_RECORDS, cbor, NTRU_SENML_CBOR_MAX);
+	ntru_senml_begin(&writer, &longest, SENML_MORE_RECORDS, cbor, NTRU_SENML_CBOR_MAX);
 	ntru_senml_put(&writer, &dropped, 1);
 
 	const int len = ntru_senml_end(&writer);
@@ -145,30 +143,26 @@ int ntru_node_enqueue(struct ntru_node *node, const struct ntru_value *values, s
 /* A reading's values: those of `reading`, and then those that are packed. */
 struct source {
 	struct ntru_senml_reading reading;
-	struct packed shape;
-	struct packed content;
+	struct packed_reading packed;
 	uint32_t dropped;
 };
 
 static NTRU_NOINLINE int write_pack(const struct source *source, const struct ntru_value *notes,
 				    size_t note_count, uint8_t *cbor)
 {
-	struct packed shape = source->shape;
-	struct packed content = source->content;
+	struct packed shape = source->packed.shape;
+	struct packed content = source->packed.content;
 	struct senml_writer writer;
 	struct ntru_value value;
 
-	ntru_senml_begin(&writer, &source->reading, MORE_RECORDS, cbor, NTRU_SENML_CBOR_MAX);
-	while (shape.len > 0) {
-		if (!ntru_unpack_value(&shape, &content, &value)) {
-			return -EINVAL;
-		}
+	ntru_senml_begin(&writer, &source->reading, SENML_MORE_RECORDS, cbor, NTRU_SENML_CBOR_MAX);
+	while (ntru_unpack_value(&shape, &content, &value)) {
 		ntru_senml_put(&writer, &value, 1);
 	}
 	value = NTRU_NUMBER("dropped", NULL, source->dropped);
 	ntru_senml_put(&writer, &value, source->dropped != 0);
 	ntru_senml_put(&writer, notes, note_count);
-	return content.len > 0 ? -EINVAL : ntru_senml_end(&writer);
+	return ntru_senml_end(&writer);
 }
 
 static NTRU_NOINLINE int write_with_notes(const struct ntru_node *node, const struct source *source,
@@ -193,12 +187,10 @@ int ntru_node_encode(const struct ntru_node *node, const struct ntru_senml_readi
 	return write_with_notes(node, &(struct source){.reading = *reading}, cbor);
 }
 
-/* Fails as find_shape(), or with -EINVAL if it is not one of the service's. */
-static NTRU_NOINLINE int write_packed(const struct ntru_node *node, struct source source,
-				      const struct ntru_reading *queued, uint8_t *cbor)
+int ntru_node_unpack(const struct ntru_node *node, const struct ntru_reading *queued,
+		     struct shape_cache *cache, struct packed_reading *packed)
 {
 	const uint16_t tag = queued->len >= TAG_SIZE ? get_be16(queued->data) : 0;
-	uint8_t shape[SHAPE_MAX];
 	size_t head = TAG_SIZE;
 
 	if ((tag & ~TAG_BITS) != TAG_MARK) {
@@ -208,19 +200,34 @@ static NTRU_NOINLINE int write_packed(const struct ntru_node *node, struct sourc
 		if (queued->len <= head || queued->data[head] >= queued->len - head) {
 			return -EINVAL;
 		}
-		source.shape = (struct packed){queued->data + head + 1, queued->data[head]};
-		head += 1 + source.shape.len;
+		packed->shape = (struct packed){queued->data + head + 1, queued->data[head]};
+		head += 1 + packed->shape.len;
 	} else {
 		unsigned int entry;
-		const int len = find_shape(node, tag, shape, &entry);
+		const int len = tag == cache->tag ? cache->len
+						  : find_shape(node, tag, cache->shape, &entry);
 
+		cache->tag = len < 0 ? 0 : tag;
 		if (len < 0) {
 			return len;
 		}
-		source.shape = (struct packed){shape, (size_t)len};
+		cache->len = (uint16_t)len;
+		packed->shape = (struct packed){cache->shape, cache->len};
 	}
-	source.content = (struct packed){queued->data + head, queued->len - head};
-	return write_with_notes(node, &source, cbor);
+	packed->content = (struct packed){queued->data + head, queued->len - head};
+
+	struct packed rest = packed->content;
+
+	return ntru_unpack_past(packed->shape, &rest) && rest.len == 0 ? 0 : -EINVAL;
+}
+
+static NTRU_NOINLINE int write_packed(const struct ntru_node *node, struct source source,
+				      const struct ntru_reading *queued, uint8_t *cbor)
+{
+	struct shape_cache cache = {0};
+	const int err = ntru_node_unpack(node, queued, &cache, &source.packed);
+
+	return err != 0 ? err : write_with_notes(node, &source, cbor);
 }
 
 /* Whatever is in the queue is sent, if only as bytes. */

@@ -16,7 +16,8 @@
 static struct nor nor;
 static struct ntru_queue queue;
 static struct ntru_session_node session;
-static struct ntru_channel channel;
+static struct ntru_transport transport;
+static struct ntru_channel channel = {.transport = &transport};
 static struct ntru_node node;
 static struct ntru_node_host host;
 static uint8_t record[NTRU_NODE_RECORD_SIZE];
@@ -39,7 +40,10 @@ static int64_t now(void *user)
 static int load_shape(void *user, unsigned int entry, uint8_t *shape, size_t size)
 {
 	(void)user;
-	assert_true(entry < NTRU_NODE_SHAPES && shapes.lengths[entry] <= size);
+	if (entry >= NTRU_NODE_SHAPES) {
+		return -ENOENT;
+	}
+	assert_true(shapes.lengths[entry] <= size);
 	if (shapes.is_unreadable) {
 		return -EIO;
 	}

@@ -3,24 +3,21 @@
 #include "ends.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "../../support/prng.h"
-#include "base/bytes.h"
 
-/* A payload is the boot, sequence, age and count of drops, and then the data. */
-#define DATA_AT     16
-#define RECORD_SIZE (NTRU_SESSION_OVERHEAD + DATA_AT + NTRU_READING_DATA_MAX)
-
-struct ends_tally ends_tally;
-struct ntru_channel node_channel;
+struct ends ends;
+struct ends_node ends_nodes[ENDS_NODES];
+struct ends_node *ends_node = ends_nodes;
 struct ntru_channel gateway_channel;
 
 static struct prng prng;
 static struct ntru_workspace workspace;
 struct ntru_ctx ends_ctx = {.workspace = &workspace, .random = prng_fill, .random_user = &prng};
 
-/* What survives a reset. */
+/* All nodes have the same key and secret. */
 static struct {
 	uint8_t blobs[2][NTRU_PRIVATE_KEY_SIZE_MAX];
 	struct ntru_private_key node_key;
@@ -28,35 +25,18 @@ static struct {
 	uint8_t node_public[NTRU_PUBLIC_KEY_SIZE_MAX];
 	size_t node_public_len;
 	uint8_t secret[NTRU_LINK_SECRET_SIZE];
-	struct ntru_link_identity identity;
-	uint32_t sent;
-	uint32_t received;
+	uint32_t received[ENDS_NODES];
 } kept;
 
-/* The memory of a channel. */
-struct room {
-	struct ntru_reassembly reassembly;
-	struct ntru_dispatch dispatches[2];
-	uint8_t in[NTRU_SESSION_WELCOME_SIZE_MAX];
-	uint8_t out[2][NTRU_SESSION_WELCOME_SIZE_MAX];
-};
-
 static struct {
-	struct room room;
-	struct ntru_link_sender sender;
-	struct ntru_session_node session;
-	uint8_t record[RECORD_SIZE];
-	struct ntru_reading offered;
-	uint32_t offered_id;
-} node;
-
-static struct {
-	struct room room;
+	struct ends_room room;
 	struct ntru_link_gateway link;
-	struct ntru_session_gateway session;
-	struct ntru_session_slot slot;
-	struct ntru_session_reply reply;
+	struct ntru_gateway service;
+	struct ntru_session_slot slots[ENDS_NODES];
+	struct ntru_dictionary dictionaries[ENDS_NODES];
+	struct ntru_session_reply replies[ENDS_NODES];
 	uint8_t buffer[NTRU_SESSION_OVERHEAD + NTRU_PUBLIC_KEY_SIZE_MAX];
+	char json[NTRU_SENML_JSON_MAX];
 	struct ntru_address from;
 	uint32_t commands_done;
 	uint32_t commands_given;
@@ -68,6 +48,105 @@ static int64_t now(void *user)
 	return ends_now();
 }
 
+static int reserve(void *user, uint32_t reserved)
+{
+	struct ends_node *node = user;
+
+	node->flash.reserved = reserved;
+	node->flash.writes++;
+	return 0;
+}
+
+static int load(void *user, unsigned int id, uint8_t *value, size_t size)
+{
+	const struct ends_node *node = user;
+	const size_t len = node->flash.lengths[id];
+
+	memcpy(value, node->flash.values[id], len < size ? len : size);
+	return len == 0 ? -ENOENT : (int)len;
+}
+
+static int save(void *user, unsigned int id, const uint8_t *value, size_t len)
+{
+	struct ends_node *node = user;
+
+	memcpy(node->flash.values[id], value, len);
+	node->flash.lengths[id] = len;
+	node->flash.writes++;
+	return 0;
+}
+
+static int obey(void *user, const uint8_t *payload, size_t len)
+{
+	(void)user;
+	return len == 1 && payload[0] == '!' ? 0 : -EINVAL;
+}
+
+static void event(void *user, enum ntru_session_event what)
+{
+	(void)user;
+	ends.events[what]++;
+}
+
+static size_t annotate(void *user, uint32_t sequence, struct ntru_value *notes)
+{
+	return ends.annotate != NULL ? ends.annotate(user, sequence, notes) : 0;
+}
+
+static const struct ntru_node_host host = {.now = now,
+					   .load = load,
+					   .save = save,
+					   .event = event,
+					   .command = obey,
+					   .annotate = annotate};
+
+void node_boot(struct ntru_transport *transport)
+{
+	struct ends_node *node = ends_node;
+
+	memset(&node->ram, 0, sizeof(node->ram));
+	node->ram.reassembly =
+		(struct ntru_reassembly){.buffer = node->ram.in, .size = sizeof(node->ram.in)};
+	for (size_t i = 0; i < 2; i++) {
+		node->ram.dispatches[i] = (struct ntru_dispatch){.buffer = node->ram.copies[i],
+								 .size = NTRU_NODE_RECORD_SIZE,
+								 .borrow = true};
+	}
+	node->ram.channel = (struct ntru_channel){
+		.transport = transport,
+		.reassemblies = &node->ram.reassembly,
+		.reassembly_count = 1,
+		.dispatches = node->ram.dispatches,
+		.dispatch_count = 2,
+	};
+	node->ram.sender = (struct ntru_link_sender){.identity = &node->flash.identity,
+						     .reserved = node->flash.reserved,
+						     .block = 4,
+						     .reserve = reserve,
+						     .user = node};
+	node->ram.session.key = &kept.node_key;
+	node->ram.service = (struct ntru_node){
+		.host = &host,
+		.user = node,
+		.ctx = &ends_ctx,
+		.sender = &node->ram.sender,
+		.channel = &node->ram.channel,
+		.record = node->ram.record,
+		.queue = &node->queue,
+		.session = &node->ram.session,
+	};
+	ntru_node_core_init(&node->ram.service);
+}
+
+uint32_t node_step(uint32_t timeout_ms)
+{
+	uint32_t wait_ms = 0;
+
+	(void)ntru_node_core_receive(&ends_node->ram.service, timeout_ms);
+	(void)ntru_node_core_poll(&ends_node->ram.service, &wait_ms);
+	return wait_ms;
+}
+
 static uint32_t short_now(void *user)
 {
 	return (uint32_t)now(user);
@@ -77,162 +156,35 @@ static int secret_of(void *user, uint32_t id, uint8_t *secret)
 {
 	(void)user;
 	memcpy(secret, kept.secret, sizeof(kept.secret));
-	return id == ENDS_NODE ? 0 : -ENOENT;
-}
-
-static struct ntru_channel channel_in(struct room *room, struct ntru_transport *transport,
-				      bool is_gateway)
-{
-	room->reassembly = (struct ntru_reassembly){.buffer = room->in, .size = sizeof(room->in)};
-	for (size_t i = 0; i < 2; i++) {
-		/* A node copies its records, and saves the RAM for a copy of its hello. */
-		room->dispatches[i] = (struct ntru_dispatch){
-			.buffer = room->out[i],
-			.size = is_gateway ? sizeof(room->out[i]) : RECORD_SIZE,
-			.borrow = !is_gateway,
-		};
-	}
-	return (struct ntru_channel){
-		.transport = transport,
-		.gateway = is_gateway,
-		.now = short_now,
-		.secret = secret_of,
-		.reassemblies = &room->reassembly,
-		.reassembly_count = 1,
-		.dispatches = room->dispatches,
-		.dispatch_count = 2,
-	};
-}
-
-static int reserve(void *user, uint32_t reserved)
-{
-	(void)user;
-	kept.sent = reserved;
-	return 0;
-}
-
-static int node_send(void *user, const uint8_t *message, size_t len)
-{
-	(void)user;
-	return ntru_channel_send(&node_channel, ENDS_NODE, NULL, message, len);
-}
-
-static int node_next(void *user, uint8_t *payload, size_t size, uint32_t *id)
-{
-	struct ntru_reading reading;
-	const int err = ntru_queue_peek(&ends_queue, &reading, (uint64_t)now(user));
-
-	if (err != 0 || size < DATA_AT + (size_t)reading.len) {
-		return err == -ENOENT ? -ENODATA : -EIO;
-	}
-	if (reading.boot != node.offered.boot || reading.sequence != node.offered.sequence) {
-		node.offered_id++;
-	}
-	node.offered = reading;
-	*id = node.offered_id;
-	put_be32(payload, reading.boot);
-	put_be32(payload + 4, reading.sequence);
-	put_be32(payload + 8, reading.age_ms);
-	put_be32(payload + 12, reading.dropped);
-	memcpy(payload + DATA_AT, reading.data, reading.len);
-	return DATA_AT + reading.len;
-}
-
-static int node_acknowledged(void *user, uint32_t id)
-{
-	(void)user;
-	if (id != node.offered_id) {
-		return 0;
-	}
-
-	const int err = ntru_queue_remove(&ends_queue, node.offered.boot, node.offered.sequence);
-
-	return err == -ENOENT ? 0 : err;
-}
-
-static int node_command(void *user, const uint8_t *payload, size_t len)
-{
-	(void)user;
-	return len == 1 && payload[0] == '!' ? 0 : -EINVAL;
-}
-
-void node_boot(struct ntru_transport *transport)
-{
-	memset(&node, 0, sizeof(node));
-	node_channel = channel_in(&node.room, transport, false);
-	node.sender = (struct ntru_link_sender){
-		.identity = &kept.identity, .reserved = kept.sent, .block = 4, .reserve = reserve};
-	node.session = (struct ntru_session_node){
-		.ctx = &ends_ctx,
-		.sender = &node.sender,
-		.key = &kept.node_key,
-		.record = node.record,
-		.record_size = sizeof(node.record),
-		.now = now,
-		.send = node_send,
-		.next = node_next,
-		.acknowledged = node_acknowledged,
-		.command = node_command,
-	};
-}
-
-uint32_t node_step(uint32_t timeout_ms)
-{
-	uint8_t *message;
-	uint32_t wait_ms = 0;
-	const int len = ntru_channel_receive(&node_channel, NULL, &message, timeout_ms);
-
-	if (len > 0) {
-		NTRU_IGNORE(ntru_session_node_receive(&node.session, message, (size_t)len));
-	}
-	NTRU_IGNORE(ntru_session_node_poll(&node.session, &wait_ms));
-	return wait_ms;
+	return id - ENDS_NODE < ENDS_NODES ? 0 : -ENOENT;
 }
 
 static int find(void *user, uint32_t id, struct ntru_link_peer *peer)
 {
 	(void)user;
+	if (id - ENDS_NODE >= ENDS_NODES) {
+		return -ENOENT;
+	}
 	*peer = (struct ntru_link_peer){
 		.secret = kept.secret,
-		.counter = kept.received,
+		.counter = kept.received[id - ENDS_NODE],
 		.key = kept.node_public,
 		.key_len = kept.node_public_len,
 	};
-	return id == ENDS_NODE ? 0 : -ENOENT;
+	return 0;
 }
 
 static int store(void *user, uint32_t id, uint32_t counter)
 {
 	(void)user;
-	(void)id;
-	kept.received = counter;
+	kept.received[id - ENDS_NODE] = counter;
 	return 0;
 }
 
-static int gateway_send(void *user, uint32_t id, const uint8_t *message, size_t len)
+static int output(struct ntru_gateway *service, const struct ntru_gateway_reading *reading)
 {
-	(void)user;
-	return ntru_channel_send(&gateway_channel, id, &gateway.from, message, len);
-}
-
-static int deliver(void *user, uint32_t id, const uint8_t *payload, size_t len)
-{
-	(void)user;
-	if (len < DATA_AT || len > DATA_AT + NTRU_READING_DATA_MAX) {
-		return -EBADMSG;
-	}
-
-	struct ntru_reading reading = {
-		.node = id,
-		.boot = get_be32(payload),
-		.sequence = get_be32(payload + 4),
-		.age_ms = get_be32(payload + 8),
-		.dropped = get_be32(payload + 12),
-		.len = (uint8_t)(len - DATA_AT),
-	};
-
-	memcpy(reading.data, payload + DATA_AT, reading.len);
-	return ends_output(&reading);
+	(void)service;
+	return ends_output(reading);
 }
 
 static int next_command(void *user, uint32_t id, uint8_t *payload, size_t size, uint32_t *number)
@@ -252,7 +204,7 @@ static void command_done(void *user, uint32_t id, uint32_t number)
 	(void)user;
 	(void)id;
 	gateway.commands_done = number + 1;
-	ends_tally.commands++;
+	ends.commands++;
 }
 
 static void opened(void *user, uint32_t id, const uint8_t *key_id)
@@ -260,31 +212,53 @@ static void opened(void *user, uint32_t id, const uint8_t *key_id)
 	(void)user;
 	(void)id;
 	(void)key_id;
-	ends_tally.sessions++;
+	ends.sessions++;
 }
 
 void gateway_boot(struct ntru_transport *transport)
 {
+	struct ends_room *room = &gateway.room;
+
 	memset(&gateway, 0, sizeof(gateway));
-	gateway_channel = channel_in(&gateway.room, transport, true);
-	gateway.link = (struct ntru_link_gateway){
-		.keys = &kept.gateway_key, .key_count = 1, .find = find, .store = store};
-	gateway.session = (struct ntru_session_gateway){
+	for (size_t i = 0; i < 2 * ENDS_NODES; i++) {
+		room->reassemblies[i / 2].buffer = room->in[i / 2];
+		room->reassemblies[i / 2].size = sizeof(room->in[0]);
+		room->dispatches[i].buffer = room->out[i];
+		room->dispatches[i].size = sizeof(room->out[0]);
+	}
+	gateway_channel = (struct ntru_channel){
+		.transport = transport,
+		.gateway = true,
+		.now = short_now,
+		.secret = secret_of,
+		.reassemblies = room->reassemblies,
+		.reassembly_count = ENDS_NODES,
+		.dispatches = room->dispatches,
+		.dispatch_count = 2 * ENDS_NODES,
+	};
+	gateway.link = (struct ntru_link_gateway){.keys = &kept.gateway_key,
+						  .key_count = 1,
+						  .find = find,
+						  .store = store,
+						  .stats = &ends.stats};
+	gateway.service.sessions = (struct ntru_session_gateway){
 		.ctx = &ends_ctx,
 		.link = &gateway.link,
-		.slots = &gateway.slot,
-		.slot_count = 1,
-		.replies = &gateway.reply,
-		.reply_count = 1,
+		.slots = gateway.slots,
+		.slot_count = ENDS_NODES,
+		.replies = gateway.replies,
+		.reply_count = ENDS_NODES,
 		.buffer = gateway.buffer,
 		.buffer_size = sizeof(gateway.buffer),
 		.now = now,
-		.send = gateway_send,
-		.deliver = deliver,
 		.command = next_command,
 		.command_done = command_done,
 		.opened = opened,
 	};
+	gateway.service.dictionaries = gateway.dictionaries;
+	gateway.service.json = gateway.json;
+	gateway.service.json_size = sizeof(gateway.json);
+	gateway.service.output = output;
 }
 
 void gateway_command(void)
@@ -294,20 +268,51 @@ void gateway_command(void)
 
 void gateway_step(uint32_t timeout_ms)
 {
+	struct ntru_session_gateway *sessions = &gateway.service.sessions;
 	uint8_t *message;
 	const int len = ntru_channel_receive(&gateway_channel, &gateway.from, &message, timeout_ms);
 
-	if (len > 0) {
-		NTRU_IGNORE(ntru_session_gateway_receive(&gateway.session, message, (size_t)len));
+	if (len <= 0) {
+		return;
 	}
+	if (!ends.is_plain) {
+		(void)ntru_gateway_core_receive(&gateway.service, &gateway_channel, &gateway.from,
+						message, (size_t)len);
+		return;
+	}
+	/* An empty message has the service put its callbacks in place. */
+	sessions->link = NULL;
+	(void)ntru_gateway_core_receive(&gateway.service, &gateway_channel, &gateway.from, message,
+					0);
+	sessions->link = &gateway.link;
+	sessions->extended = false;
+	NTRU_IGNORE(ntru_session_gateway_receive(sessions, message, (size_t)len));
 }
 
-int ends_enrol(uint64_t seed)
+int64_t ends_number(const struct ntru_gateway_reading *reading, const char *name)
 {
-	const struct ntru_set *set = NTRU_SET(EES443EP1);
+	char key[40];
+	int64_t number = 0;
 
+	snprintf(key, sizeof(key), "\"n\":\"%s\",", name);
+
+	const char *record = strstr(reading->json, key);
+	const char *at = record == NULL ? NULL : strstr(record, "\"v\":");
+
+	if (at == NULL || at > strchr(record, '}')) {
+		return -1;
+	}
+	for (at += 4; *at != '}'; at++) {
+		number = *at == '.' ? number : 10 * number + (*at - '0');
+	}
+	return number;
+}
+
+int ends_enrol(const struct ntru_set *set, uint64_t seed)
+{
 	memset(&kept, 0, sizeof(kept));
-	ends_tally = (struct ends_tally){0};
+	ends = (struct ends){0};
+	ends_node = ends_nodes;
 	prng.state = seed;
 	prng_fill(&prng, kept.secret, sizeof(kept.secret));
 
@@ -325,7 +330,12 @@ int ends_enrol(uint64_t seed)
 		return len;
 	}
 	kept.node_public_len = (size_t)len;
-	kept.identity = (struct ntru_link_identity){
-		.node = ENDS_NODE, .secret = kept.secret, .gateway = kept.gateway_key.public_key};
+	for (uint32_t i = 0; i < ENDS_NODES; i++) {
+		memset(&ends_nodes[i].flash, 0, sizeof(ends_nodes[i].flash));
+		ends_nodes[i].flash.identity =
+			(struct ntru_link_identity){.node = ENDS_NODE + i,
+						    .secret = kept.secret,
+						    .gateway = kept.gateway_key.public_key};
+	}
 	return 0;
 }

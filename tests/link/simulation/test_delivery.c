@@ -4,7 +4,7 @@
  * A node takes a reading a minute, over air that loses 30 % of its packets each way. Both ends
  * reset at random, the node also in the middle of flash writes and erases, and the gateway also
  * between its output and its acknowledgement. Twice the gateway is away for longer than the queue
- * lasts. Each reading's data is a serial number, by which the test knows the truth.
+ * lasts. Each reading is a serial number, by which the test knows the truth.
  */
 
 #include "../../core/queue/nor.h"
@@ -16,7 +16,6 @@
 #define BOOTS       1000
 #define INTERVAL_MS 60000
 
-struct ntru_queue ends_queue;
 static struct nor nor;
 
 static struct {
@@ -46,13 +45,18 @@ int64_t ends_now(void)
 	return (int64_t)air.now;
 }
 
-int ends_output(const struct ntru_reading *reading)
+int ends_output(const struct ntru_gateway_reading *output)
 {
-	uint32_t serial;
+	const uint32_t serial = (uint32_t)ends_number(output, "serial");
+	const int64_t dropped = ends_number(output, "dropped");
+	const struct ntru_reading *reading = &(struct ntru_reading){
+		.boot = (uint32_t)ends_number(output, "boot"),
+		.sequence = (uint32_t)ends_number(output, "seq"),
+		.age_ms = (uint32_t)ends_number(output, "age"),
+		.dropped = dropped < 0 ? 0 : (uint32_t)dropped,
+	};
 
-	assert_int_equal(reading->node, ENDS_NODE);
-	assert_int_equal(reading->len, sizeof(serial));
-	memcpy(&serial, reading->data, sizeof(serial));
+	assert_int_equal(output->node, ENDS_NODE);
 	assert_true(serial < truth.serials && reading->boot < BOOTS && reading->sequence < SERIALS);
 
 	uint8_t *seen = &host.seen[reading->boot][reading->sequence / 8];
@@ -69,7 +73,7 @@ int ends_output(const struct ntru_reading *reading)
 	truth.readings[serial].arrived = true;
 
 	if (reading->age_ms == NTRU_AGE_UNKNOWN) {
-		assert_true(reading->boot < ends_queue.boot);
+		assert_true(reading->boot < ends_node->queue.boot);
 		host.of_unknown_age += !duplicate;
 	} else {
 		/* It falls short by the time on the way, and fragments are offered for a minute. */
@@ -78,7 +82,7 @@ int ends_output(const struct ntru_reading *reading)
 	}
 	truth.gateway_dying = one_in(500);
 	truth.outputs_cut += truth.gateway_dying;
-	return 0;
+	return truth.gateway_dying ? -EIO : 0;
 }
 
 static bool from_the_dead(const struct packet *packet)
@@ -93,8 +97,8 @@ static void reset_node(void)
 	nor.off = false;
 	nor.cut_at = nor.steps + 1 + prng_below(&truth.prng, 4000);
 	nor.tear = prng_below(&truth.prng, TEARS);
-	ends_queue = (struct ntru_queue){
-		.flash = nor.flash, .node = ENDS_NODE, .boot = ends_queue.boot + 1, .data_size = 4};
+	ends_node->queue = (struct ntru_queue){
+		.flash = nor.flash, .node = ENDS_NODE, .boot = ends_node->queue.boot + 1};
 	node_boot(&air.stations[1].transport);
 }
 
@@ -108,10 +112,11 @@ static void reset_gateway(void)
 static void take_reading(void)
 {
 	const uint32_t serial = truth.serials++;
+	const struct ntru_value value = NTRU_NUMBER("serial", NULL, serial);
 
 	assert_true(serial < SERIALS);
 	truth.readings[serial].taken = ends_now();
-	if (ntru_queue_push(&ends_queue, &serial, sizeof(serial), air.now) == 0) {
+	if (ntru_node_core_send(&ends_node->ram.service, &value, 1) == 0) {
 		truth.readings[serial].stored = true;
 		truth.stored++;
 	} else {
@@ -145,7 +150,7 @@ static void pass_a_minute(uint32_t rarity)
 		}
 		if (air.stations[0].waiting + air.stations[1].waiting > 0) {
 			wait = 0;
-		} else if (wait > 250 && (ntru_channel_sending(&node_channel) ||
+		} else if (wait > 250 && (ntru_channel_sending(&ends_node->ram.channel) ||
 					  ntru_channel_sending(&gateway_channel))) {
 			wait = 250;
 		}
@@ -165,8 +170,8 @@ static void simulate(size_t mtu, uint32_t rarity, uint64_t seed)
 	air.repeats = air.reorders = 5;
 	air.watch = from_the_dead;
 	nor_start(&nor, 2048, 7, 2, 0xff);
-	assert_int_equal(ends_enrol(seed + 2000), 0);
-	ends_queue.boot = 0;
+	assert_int_equal(ends_enrol(NTRU_SET(EES443EP1), seed + 2000), 0);
+	ends_node->queue.boot = 0;
 	reset_node();
 	reset_gateway();
 
@@ -182,7 +187,7 @@ static void simulate(size_t mtu, uint32_t rarity, uint64_t seed)
 	truth.calm = true;
 	nor.cut_at = 0;
 	for (int minutes = 0;; minutes++) {
-		assert_int_equal(ntru_queue_status(&ends_queue, &status), 0);
+		assert_int_equal(ntru_queue_status(&ends_node->queue, &status), 0);
 		if (status.waiting == 0) {
 			break;
 		}
@@ -204,20 +209,20 @@ static void simulate(size_t mtu, uint32_t rarity, uint64_t seed)
 		      "%u gateway resets, %u sessions, %u commands, %u of %u packets lost\n",
 		      mtu, (unsigned int)seed, READINGS - missing, missing, host.dropped,
 		      host.duplicates, host.of_unknown_age, truth.node_resets - 1, truth.power_cuts,
-		      truth.torn, truth.gateway_resets - 1, ends_tally.sessions,
-		      ends_tally.commands, air.lost, air.sent);
+		      truth.torn, truth.gateway_resets - 1, ends.sessions, ends.commands, air.lost,
+		      air.sent);
 
 	/*
 	 * The host's count covers every missing reading. It may also hold the trace of a write that
-	 * was cut, and for each absence one reading that arrived but was never acknowledged.
+	 * was cut, and for each absence one batch that arrived but was never acknowledged.
 	 */
-	assert_in_range(host.dropped, missing, missing + truth.power_cuts + 2);
+	assert_in_range(host.dropped, missing, missing + truth.power_cuts + 2 * BATCH_READINGS_MAX);
 	assert_in_range(host.readings, READINGS - missing, READINGS - missing + truth.torn);
 
 	/* The run did meet what it is about. */
 	assert_true(missing > 0 && host.duplicates > 0 && host.of_unknown_age > 0);
 	assert_true(truth.node_resets > 50 && truth.gateway_resets > 50);
-	assert_true(truth.torn > 0 && truth.outputs_cut > 0 && ends_tally.commands > 50);
+	assert_true(truth.torn > 0 && truth.outputs_cut > 0 && ends.commands > 50);
 	assert_in_range(100 * (uint64_t)air.lost / air.sent, 29, 31);
 }
 

@@ -41,7 +41,8 @@ def _arrival(fields: dict[str, Any]) -> Arrival:
     named, record = _SESSION.fullmatch(str(fields["session"])), fields.get("record")
     if named is None or type(record) is not int or record >> 32:
         raise ValueError("the session or the record is damaged")
-    return Arrival(int(named[1]), int(named[2], 16), record, fields.get("anew") is True)
+    anew, batch = (fields.get(name) is True for name in ("anew", "batch"))
+    return Arrival(int(named[1]), int(named[2], 16), record, anew, batch)
 
 
 class Bridge:

@@ -17,7 +17,7 @@ from ntru.keys import records
 from ntru.native import core
 
 _EVENT = struct.Struct("=3I")
-_ARRIVAL = struct.Struct("=3I")
+_ARRIVAL = struct.Struct("=4I")
 _HELLO = struct.Struct("=2I")
 _MAC = struct.Struct("=q")
 
@@ -120,7 +120,8 @@ class Hub:
                 kind, node, number = _EVENT.unpack_from(events, at)
                 at += _EVENT.size
                 if kind <= core.lib.NTRU_HUB_PAYLOAD:
-                    arrival = Arrival(*_ARRIVAL.unpack_from(events, at))
+                    session, nonce, record, batch = _ARRIVAL.unpack_from(events, at)
+                    arrival = Arrival(session, nonce, record, False, batch == 1)
                     self._add(kind, node, events[at + _ARRIVAL.size : at + number], arrival, now)
                     at += number
                 elif kind == core.lib.NTRU_HUB_SEALED:

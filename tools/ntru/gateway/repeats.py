@@ -2,7 +2,8 @@
 """Tells a reading that comes again from a new one with the same numbers.
 
 A node that is erased, reflashed or restored uses its `boot` and `seq` again, and may well measure
-the same again. But it has one reading in flight at a time, so only its last one can come twice.
+the same again. But it has one record in flight at a time, so only its last reading can come twice,
+or those of its last batch.
 Where the evidence is unclear the reading is new: a copy costs less than a loss.
 """
 
@@ -32,6 +33,8 @@ class Arrival(NamedTuple):
     record: int | None = None
     #: The node has shown that its counters went back.
     anew: bool = False
+    #: The record may hold other readings too.
+    batch: bool = False
 
     def shares_session(self, other: "Arrival") -> bool:
         return self[:2] == other[:2]
@@ -44,7 +47,8 @@ class Arrival(NamedTuple):
     def is_overtaken_by(self, other: "Arrival") -> bool:
         if self.record is None or other.record is None:
             return False
-        return self.shares_session(other) and self.record <= other.record
+        last = other.record - 1 if self.batch else other.record
+        return self.shares_session(other) and self.record <= last
 
 
 class Try(NamedTuple):
@@ -63,12 +67,12 @@ def says_the_same(one: Pack, other: Pack) -> bool:
 
 
 def is_repeat(new: Try, last: Try) -> bool:
-    """`last` is the node's last reading, with the arrival of its latest try."""
+    """`last` is the stored reading with these numbers, and the arrival of the latest try."""
     if not says_the_same(new.pack, last.pack) or last.arrival.anew:
         return False
     age, earlier = new.pack.age, last.pack.age
     if new.arrival.shares_session(last.arrival):
-        if age == earlier:
+        if age == earlier or new.arrival.batch:
             return True  # A program may encode a reading once, for all its tries.
     elif new.arrival.anew or new.arrival.goes_back_from(last.arrival):
         return False

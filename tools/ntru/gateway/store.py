@@ -43,6 +43,9 @@ _FOLLOW = "UPDATE nodes SET session = ?2, nonce = ?3, record = ?4, anew = 0 WHER
 _LAST = "SELECT boot, seq, session, nonce, record, anew FROM nodes WHERE id = ?"
 _NUMBERED = """SELECT senml, received FROM readings
     WHERE node = ? AND boot = ? AND seq = ? AND origin = ? ORDER BY id DESC LIMIT 1"""
+_RECENT = """WITH RECURSIVE recent (id) AS (SELECT latest FROM nodes WHERE id = ?1
+    UNION ALL SELECT previous FROM readings JOIN recent USING (id) LIMIT 64)
+    SELECT 1 FROM recent JOIN readings USING (id) WHERE boot = ?2 AND seq = ?3"""
 
 
 class Counter(NamedTuple):
@@ -192,7 +195,7 @@ class Store(Reader):
                 return False
             self._add_aside(node, origin, *numbers, now, line, None)
             return True
-        if numbers == state[:2]:
+        if numbers == state[:2] or (new.arrival.batch and self._is_recent(new.pack, state[:2])):
             stored = self._numbered(origin, new.pack, last)
             if stored and repeats.is_repeat(new, stored):
                 self._db.execute(_FOLLOW, (node, *new.arrival[:3]))
@@ -231,6 +234,12 @@ class Store(Reader):
         number = next(self._ids)
         self._db.execute(_INSERT, (number, node, origin, boot, seq, now, line, payload))
         self._db.execute(_COUNT, (node, now, number))
+
+    def _is_recent(self, like: pack.Pack, last: tuple[int | None, int | None]) -> bool:
+        """Whether a reading with these numbers may have been in one batch with the node's last."""
+        if None in last or (like.boot, like.seq) > last:
+            return False
+        return self._db.execute(_RECENT, (like.node, like.boot, like.seq)).fetchone() is not None
 
     def _numbered(self, origin: int, like: pack.Pack, arrival: Arrival) -> Try | None:
         row = self._db.execute(_NUMBERED, (like.node, like.boot, like.seq, origin)).fetchone()

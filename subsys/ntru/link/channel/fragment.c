@@ -11,6 +11,11 @@
 int ntru_channel_put(struct ntru_channel *channel, const struct ntru_address *to,
 		     const uint8_t *packet, size_t len)
 {
+	/* A burst of fragments that has begun goes whole. */
+	if (packet[0] < TYPE_FRAGMENT && channel_is_congested(channel)) {
+		return 0;
+	}
+
 	const int err = channel->transport->send(channel->transport, to, packet, len);
 
 	if (err == 0) {
@@ -51,6 +56,33 @@ static int take(struct ntru_channel *channel, const struct ntru_address *from, u
 uint32_t ntru_channel_service(struct ntru_channel *channel)
 {
 	return sooner(ntru_dispatch_service(channel), ntru_reassembly_service(channel));
+}
+
+/* At least 1 while it moves, since the timer that ends it may not have been served yet. */
+static uint32_t time_left(const struct ntru_transfer *transfer, uint32_t wait, uint32_t now)
+{
+	const uint32_t waited = now - transfer->since;
+
+	return transfer->phase != TRANSFER_MOVING ? 0 : waited < wait ? wait - waited : 1;
+}
+
+uint32_t ntru_channel_listen_ms(const struct ntru_channel *channel)
+{
+	const uint32_t now = channel->now(channel->user);
+	uint32_t left = 0;
+
+	for (size_t i = 0; i < channel->dispatch_count; i++) {
+		const struct ntru_dispatch *slot = &channel->dispatches[i];
+
+		left = longer(left, time_left(&slot->transfer, slot->wait, now));
+	}
+	for (size_t i = 0; i < channel->reassembly_count; i++) {
+		const struct ntru_transfer *transfer = &channel->reassemblies[i].transfer;
+
+		left = longer(left,
+			      time_left(transfer, transfer_patience_ms(channel, transfer), now));
+	}
+	return left;
 }
 
 int32_t ntru_channel_idle_ms(const struct ntru_channel *channel)

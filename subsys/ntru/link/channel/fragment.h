@@ -121,6 +121,15 @@ static inline uint32_t channel_backlog_ms(const struct ntru_channel *channel)
 	return transport->backlog_ms != NULL ? transport->backlog_ms(transport) : 0;
 }
 
+/*
+ * A gateway that is out of air time takes on nothing more. Its nodes ask again, whereas a queue
+ * would fill with answers to repeats, and spend each hour's allowance on what is long out of date.
+ */
+static inline bool channel_is_congested(const struct ntru_channel *channel)
+{
+	return channel->gateway && channel_backlog_ms(channel) > ROUND_TRIP_MAX_MS;
+}
+
 /* Notes that the channel is at work until `ms` from now. */
 static inline void channel_note_busy(struct ntru_channel *channel, uint32_t ms)
 {
@@ -165,6 +174,9 @@ uint32_t ntru_reassembly_service(struct ntru_channel *channel);
 
 /* Calls both. */
 uint32_t ntru_channel_service(struct ntru_channel *channel);
+
+/* For how long from now the other end may send an answer or a fragment. */
+uint32_t ntru_channel_listen_ms(const struct ntru_channel *channel);
 
 /* Since when no message has been moving or held back; or -1 if one is. */
 int32_t ntru_channel_idle_ms(const struct ntru_channel *channel);

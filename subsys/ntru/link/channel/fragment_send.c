@@ -288,6 +288,9 @@ static int serve(struct ntru_channel *channel, struct ntru_dispatch *slot, const
 	if ((request[0] & ROUND_MASK) != slot->round) {
 		return 0; /* On a slow link, an offer is repeated before its answer is back. */
 	}
+	if (channel_is_congested(channel)) {
+		return 0;
+	}
 
 	uint16_t missing = (uint16_t)(transfer->count - first);
 

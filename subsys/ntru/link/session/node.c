@@ -130,6 +130,14 @@ static bool wants_handshake(const struct ntru_session_node *node, int64_t now)
 				     may_rekey(node));
 }
 
+bool ntru_node_has_work(const struct ntru_session_node *node)
+{
+	return wants_handshake(node, node->now(node->user)) ||
+	       (node->state.session.open &&
+		(node->state.confirm || node->state.confirm_backoff.tries != 0 ||
+		 node->state.request_backoff.tries != 0));
+}
+
 static int poll_handshake(struct ntru_session_node *node)
 {
 	struct ntru_session_backoff *backoff = &node->state.hello_backoff;
@@ -202,6 +210,13 @@ int ntru_node_send_receipt(struct ntru_session_node *node, enum message_type typ
 	return send_record(node, type, record, payload != NULL ? RECEIPT_SIZE : 0);
 }
 
+/* A gateway that may hold packets back is more likely out of air time than out of step. */
+static bool is_in_vain(const struct ntru_session_node *node)
+{
+	return node->state.reading_backoff.tries >=
+	       (node->hold_ms == 0 ? TRIES_IN_VAIN : TRIES_MAX);
+}
+
 /* With no reading to do it, an empty record takes the session live, and draws the first answer. */
 static int confirm(struct ntru_session_node *node, int64_t now)
 {
@@ -232,7 +247,7 @@ static int poll_reading(struct ntru_session_node *node, int64_t now)
 	if (!node->state.session.open || !is_due(node, backoff, now)) {
 		return 0;
 	}
-	if (backoff->tries >= TRIES_IN_VAIN && node->state.in_flight && node->state.has_ticket) {
+	if (is_in_vain(node) && node->state.in_flight && node->state.has_ticket) {
 		ntru_node_close(node);
 		return 0;
 	}
@@ -262,7 +277,7 @@ static int poll_reading(struct ntru_session_node *node, int64_t now)
 		node->state.last_sent = (uint32_t)now;
 		node->state.reading_last = node->state.session.sent;
 		node->state.in_flight = true;
-		node->state.renew |= backoff->tries >= TRIES_IN_VAIN;
+		node->state.renew |= is_in_vain(node);
 		result = send_record(node, type, node->record, (size_t)result);
 	}
 	ntru_node_back_off(node, backoff, node->state.last_tag, node->now(node->user));

@@ -93,6 +93,9 @@ static inline bool is_due(const struct ntru_session_node *node,
 
 bool ntru_node_is_usable(const struct ntru_session_node *node);
 
+/* Whether a handshake, a request or the first record is still to be sent or answered. */
+bool ntru_node_has_work(const struct ntru_session_node *node);
+
 void ntru_node_tell(const struct ntru_session_node *node, enum ntru_session_event event);
 
 /* Erases the session, and forgets what was in flight in it. */

@@ -32,7 +32,8 @@
 #define JSON_MAX MAX(NTRU_SENML_JSON_MAX, 64 + 4 * DIV_ROUND_UP(PAYLOAD_MAX, 3))
 /* What a line gains in a session, with a NUL. */
 #define MEMBERS_SIZE                                                                               \
-	sizeof(",\"session\":\"4294967295-ffffffff\",\"record\":4294967295,\"anew\":true")
+	sizeof(",\"session\":\"4294967295-ffffffff\",\"record\":4294967295,\"anew\":true,"         \
+	       "\"batch\":true")
 
 /* Prints on the console. With a shell there, printk() could land in the middle of its output. */
 #ifdef CONFIG_SHELL_BACKEND_SERIAL

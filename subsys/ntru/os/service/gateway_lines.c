@@ -41,10 +41,10 @@ void ntru_gateway_announce(const char *facts)
 static void add_to_first_record(char *json, const struct ntru_session_arrival *arrival)
 {
 	char members[MEMBERS_SIZE];
-	const size_t len =
-		snprintk(members, sizeof(members), ",\"session\":\"%u-%08x\",\"record\":%u%s",
-			 arrival->session, arrival->nonce, arrival->record,
-			 arrival->anew ? ",\"anew\":true" : "");
+	const size_t len = snprintk(
+		members, sizeof(members), ",\"session\":\"%u-%08x\",\"record\":%u%s%s",
+		arrival->session, arrival->nonce, arrival->record,
+		arrival->anew ? ",\"anew\":true" : "", arrival->batch ? ",\"batch\":true" : "");
 	char *end = json;
 
 	/* A record holds no other object, but its strings can hold anything. */

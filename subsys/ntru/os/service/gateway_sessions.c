@@ -20,6 +20,7 @@
 static struct ntru_keyring ring;
 static struct ntru_session_gateway *const sessions = &ntru_gateway_core.sessions;
 static struct ntru_session_slot slots[NODES];
+static struct ntru_dictionary dictionaries[NODES];
 static struct ntru_session_reply replies[HANDSHAKES];
 static uint8_t buffer[NTRU_SESSION_OVERHEAD + PAYLOAD_MAX];
 
@@ -154,6 +155,7 @@ int ntru_gateway_mode_start(void)
 		.command_done = command_done,
 		.opened = opened,
 	};
+	ntru_gateway_core.dictionaries = dictionaries;
 	ring.revoked = revoked;
 	ring.link.stats = &ntru_gateway_stats;
 	if (err == 0) {

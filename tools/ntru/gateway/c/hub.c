@@ -20,11 +20,12 @@
 #define REPLIES 2048
 
 #define EVENT_HEAD_SIZE (3 * sizeof(uint32_t))
-#define ARRIVAL_SIZE    (3 * sizeof(uint32_t))
+#define ARRIVAL_SIZE    (4 * sizeof(uint32_t))
 
 struct peer {
 	struct ntru_session_slot slot;
 	struct ntru_session_reply *reply;
+	struct ntru_dictionary *dictionary; /* from its first extended session on */
 	uint32_t counter;
 	uint32_t rejects;
 	bool revoked;
@@ -94,6 +95,7 @@ static void turn_to(struct ntru_hub *hub, struct peer *peer)
 	hub->peer = peer;
 	hub->service.sessions.slots = peer != NULL ? &peer->slot : &hub->no_slot;
 	hub->service.sessions.replies = peer != NULL ? peer->reply : hub->replies;
+	hub->service.dictionaries = peer != NULL ? peer->dictionary : NULL;
 }
 
 /* Any bytes of the event are in place already. */
@@ -162,8 +164,9 @@ static int note_reading(struct ntru_gateway *service, const struct ntru_gateway_
 	struct ntru_hub *hub = (struct ntru_hub *)service;
 	const bool is_sealed = reading->arrival == NULL;
 	const struct ntru_session_arrival *from = is_sealed ? &hub->sealed : reading->arrival;
-	const uint32_t arrival[] = {
-		from->session, is_sealed ? from->nonce : hub->peer->slot.live_hello, from->record};
+	const uint32_t arrival[] = {from->session,
+				    is_sealed ? from->nonce : hub->peer->slot.live_hello,
+				    from->record, from->batch};
 	const size_t len = reading->is_senml ? reading->json_len : reading->payload_len;
 	uint8_t *event = ntru_host_room(&hub->events, EVENT_HEAD_SIZE + ARRIVAL_SIZE + len);
 
@@ -179,7 +182,13 @@ static int note_reading(struct ntru_gateway *service, const struct ntru_gateway_
 
 static void opened(void *user, uint32_t node, const uint8_t *key_id)
 {
-	(void)note(user, NTRU_HUB_OPENED, node, get_be32(key_id));
+	struct ntru_hub *hub = user;
+
+	if (hub->peer->dictionary == NULL && hub->peer->slot.live.extended) {
+		hub->peer->dictionary = calloc(1, sizeof(*hub->peer->dictionary));
+		turn_to(hub, hub->peer);
+	}
+	(void)note(hub, NTRU_HUB_OPENED, node, get_be32(key_id));
 }
 
 struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn unheard,
@@ -267,6 +276,7 @@ void ntru_hub_remove(struct ntru_hub *hub, uint32_t node)
 	turn_to(hub, peer);
 	ntru_session_gateway_forget(&hub->service.sessions, node);
 	turn_to(hub, NULL);
+	free(peer->dictionary);
 	ntru_wipe(peer, sizeof(*peer));
 	free(peer);
 	memmove(&hub->entries[place], &hub->entries[place + 1],
@@ -352,6 +362,16 @@ static int fetch_for_hello(struct ntru_hub *hub, uint32_t node, const uint8_t *m
 	return 0;
 }
 
+/* The store knows more of spent counters than the link: those of resumptions before a restart. */
+static bool shows_counter(const struct ntru_hub *hub, int err, const uint8_t *message, size_t len)
+{
+	if (ntru_ticket_is_resume(message, len)) {
+		return hub->peer != NULL && (err == -EALREADY || err == -ENOENT);
+	}
+	return err == -EALREADY &&
+	       (message[HEADER_TYPE] == TYPE_HELLO || message[HEADER_TYPE] == TYPE_RENEW);
+}
+
 bool ntru_hub_receive(struct ntru_hub *hub, struct ntru_channel *channel,
 		      const struct ntru_address *from, const uint8_t *message, size_t len)
 {
@@ -368,7 +388,7 @@ bool ntru_hub_receive(struct ntru_hub *hub, struct ntru_channel *channel,
 	}
 	hub->forgiven = false;
 	hub->key_len = 0;
-	if (err == -EALREADY && message[HEADER_TYPE] == TYPE_HELLO) {
+	if (shows_counter(hub, err, message, len)) {
 		const uint32_t spent[] = {get_be32(message + HEADER_COUNTER),
 					  ntru_gateway_hello_tag(message, len)};
 

@@ -18,15 +18,15 @@
 
 /*
  * An event is three uint32_t: its kind, its node and a number. For the first four kinds, so many
- * bytes follow. A reading's start with the session, nonce and record of its arrival. The
- * nonce is the tag of the session's hello: a store accepts no counter twice, so it need not be
+ * bytes follow. A reading's start with the session, nonce, record and batch of its arrival.
+ * The nonce is the tag of the session's hello: a store accepts no counter twice, so it need not be
  * random.
  */
 enum ntru_hub_event {
 	NTRU_HUB_SENML,   /* a reading, as JSON */
 	NTRU_HUB_PAYLOAD, /* a reading that is not SenML */
 	NTRU_HUB_SEALED,  /* the int64_t that ends the MAC of a sealed message that was admitted */
-	NTRU_HUB_SPENT,   /* the session and nonce of a hello whose counter is spent */
+	NTRU_HUB_SPENT,   /* the session and nonce of a hello whose counter may be spent */
 	NTRU_HUB_COUNTER, /* the node's new counter */
 	NTRU_HUB_OPENED,  /* a session, with the gateway key of this id */
 	NTRU_HUB_REJECTS, /* so many more messages in the node's name were dropped */

@@ -25,6 +25,8 @@ struct ntru_fleet_counts {
 	uint64_t sealed;     /* sent once, with no acknowledgement to wait for */
 	uint64_t overflowed; /* measured while the queue was full */
 	uint64_t handshakes;
+	uint64_t resumptions;
+	uint64_t bytes_up; /* before framing, lost ones included */
 	uint64_t refusals; /* notices that a node is revoked, or that a key is wrong */
 	uint64_t reboots;
 	uint64_t packets_lost;
@@ -77,10 +79,12 @@ struct ntru_fleet_node {
 	int64_t next_reading;
 	uint64_t readings;
 	uint32_t waiting;
-	/* These two last as long as the program does. */
+	/* These last as long as the program does. */
 	uint8_t pages[NTRU_FLEET_PAGES * NTRU_FLEET_PAGE_SIZE];
 	uint8_t shape[40];
 	size_t shape_len;
+	uint8_t ticket[NTRU_SESSION_TICKET_SIZE];
+	size_t ticket_len;
 
 	struct ntru_node service;
 	struct ntru_queue queue;

@@ -11,7 +11,6 @@
 #define COUNTER_BLOCK 16
 /* A device doubles its wait up to ten minutes, which nobody wants to sit through. */
 #define RETRY_MAX_FACTOR 8
-#define FRAGMENT_POLL_MS 50
 
 static bool happens(struct ntru_fleet_plan *plan, double chance)
 {
@@ -33,6 +32,7 @@ static int put_packet(struct ntru_transport *transport, const struct ntru_addres
 	struct ntru_fleet_node *node = (struct ntru_fleet_node *)transport;
 
 	(void)to;
+	node->counts->bytes_up += len;
 	if (!is_lost(node)) {
 		/* A gateway that is away is one more cause of loss. */
 		(void)send(node->socket, packet, len, 0);
@@ -83,26 +83,33 @@ static int erase_flash(const void *pages, uint32_t offset, uint32_t len)
 	return 0;
 }
 
-static int load_shape(void *user, unsigned int entry, uint8_t *shape, size_t size)
+static int load(void *user, unsigned int id, uint8_t *value, size_t size)
 {
 	const struct ntru_fleet_node *node = user;
+	const size_t len = id == NTRU_KEPT_NAMES        ? node->shape_len
+			   : id == NTRU_KEPT_RESUMPTION ? node->ticket_len
+							: 0;
 
-	if (entry > 0 || node->shape_len == 0 || node->shape_len > size) {
+	if (len == 0 || len > size) {
 		return -ENOENT;
 	}
-	memcpy(shape, node->shape, node->shape_len);
-	return (int)node->shape_len;
+	memcpy(value, id == NTRU_KEPT_NAMES ? node->shape : node->ticket, len);
+	return (int)len;
 }
 
-static int save_shape(void *user, unsigned int entry, const uint8_t *shape, size_t len)
+static int save(void *user, unsigned int id, const uint8_t *value, size_t len)
 {
 	struct ntru_fleet_node *node = user;
 
-	if (entry > 0 || len > sizeof(node->shape)) {
+	if (id == NTRU_KEPT_NAMES && len <= sizeof(node->shape)) {
+		memcpy(node->shape, value, len);
+		node->shape_len = len;
+	} else if (id == NTRU_KEPT_RESUMPTION && len <= sizeof(node->ticket)) {
+		memcpy(node->ticket, value, len);
+		node->ticket_len = len;
+	} else {
 		return -ENOSPC;
 	}
-	memcpy(node->shape, shape, len);
-	node->shape_len = len;
 	return 0;
 }
 
@@ -118,13 +125,13 @@ static void event(void *user, enum ntru_session_event what)
 {
 	struct ntru_fleet_counts *counts = ((struct ntru_fleet_node *)user)->counts;
 
-	counts->handshakes += what == NTRU_SESSION_OPENED;
+	counts->handshakes += what == NTRU_SESSION_OPENED || what == NTRU_SESSION_RENEWED;
+	counts->resumptions += what == NTRU_SESSION_RESUMED;
 	counts->refusals += what == NTRU_SESSION_KEY_UNKNOWN || what == NTRU_SESSION_REVOKED ||
 			    what == NTRU_SESSION_KEY_MISMATCH;
 }
 
-static const struct ntru_node_host host = {
-	.now = now, .load = load_shape, .save = save_shape, .event = event};
+static const struct ntru_node_host host = {.now = now, .load = load, .save = save, .event = event};
 
 void ntru_fleet_node_init(struct ntru_fleet_node *node, const struct ntru_ctx *ctx)
 {
@@ -258,11 +265,8 @@ int64_t ntru_fleet_node_step(struct ntru_fleet_node *node)
 		return time;
 	}
 
-	int64_t due = time + wait_ms;
+	const int64_t due = time + wait_ms;
 
-	if (ntru_channel_sending(&node->channel)) {
-		due = earlier(due, time + FRAGMENT_POLL_MS);
-	}
 	return may_measure(node) ? earlier(due, node->next_reading) : due;
 }
 

@@ -200,7 +200,7 @@ ZTEST(ble, test_the_mtu_shrinks_in_the_middle_of_a_handshake)
 ZTEST(ble, test_no_ntru_work_runs_in_a_bluetooth_callback)
 {
 	link_at(247);
-	zassert_ok(ends_enrol(1000));
+	zassert_ok(ends_enrol(NTRU_SET(EES443EP1), 1000));
 	node_boot(node);
 	gateway_boot(gateway);
 	node_step(0);
@@ -208,7 +208,7 @@ ZTEST(ble, test_no_ntru_work_runs_in_a_bluetooth_callback)
 	node_step(10);
 
 	/* Bluetooth has now been handed the whole hello, and has all the time that it wants. */
-	zassert_equal(node_channel.stats.fragments_sent, 6);
+	zassert_equal(ends_node->ram.channel.stats.fragments_sent, 6);
 	seen.operations = 0;
 	air.out_of_range = true;
 	k_msleep(200);

@@ -8,7 +8,6 @@
 
 #define READINGS 5
 
-struct ntru_queue ends_queue;
 static uint32_t boot;
 static uint8_t arrived;
 
@@ -17,12 +16,14 @@ int64_t ends_now(void)
 	return k_uptime_get();
 }
 
-int ends_output(const struct ntru_reading *reading)
+int ends_output(const struct ntru_gateway_reading *reading)
 {
-	zassert_equal(reading->boot, boot);
-	zassert_equal(reading->data[0], 100 + reading->sequence);
-	zassert_true(reading->sequence <= arrived);
-	arrived = MAX(arrived, reading->sequence + 1);
+	const int64_t sequence = ends_number(reading, "seq");
+
+	zassert_equal(ends_number(reading, "boot"), boot);
+	zassert_equal(ends_number(reading, "value"), 100 + sequence);
+	zassert_true(sequence <= arrived);
+	arrived = MAX(arrived, sequence + 1);
 	return 0;
 }
 
@@ -37,26 +38,28 @@ void assert_carries_a_session(struct ntru_transport *node, struct ntru_transport
 	const int64_t deadline = k_uptime_get() + 60000;
 	struct ntru_queue_status status;
 
-	zassert_ok(ends_enrol(++boot));
-	zassert_ok(ntru_queue_open(&ends_queue, FIXED_PARTITION_ID(ntru_queue_partition), ENDS_NODE,
-				   boot, 1));
-	for (uint8_t value = 100; value < 100 + READINGS; value++) {
-		zassert_ok(ntru_queue_push(&ends_queue, &value, 1, k_uptime_get()));
+	zassert_ok(ends_enrol(NTRU_SET(EES443EP1), ++boot));
+	zassert_ok(ntru_queue_open(&ends_node->queue, FIXED_PARTITION_ID(ntru_queue_partition),
+				   ENDS_NODE, boot, 1));
+	node_boot(node);
+	for (int i = 0; i < READINGS; i++) {
+		const struct ntru_value value = NTRU_NUMBER("value", NULL, 100 + i);
+
+		zassert_ok(ntru_node_core_send(&ends_node->ram.service, &value, 1));
 	}
 	arrived = 0;
-	node_boot(node);
 	gateway_boot(gateway);
 	gateway_command();
 
 	do {
 		zassert_true(k_uptime_get() < deadline, "%u readings arrived", arrived);
 		exchange_step();
-		zassert_ok(ntru_queue_status(&ends_queue, &status));
-	} while (status.waiting > 0 || ends_tally.commands == 0);
+		zassert_ok(ntru_queue_status(&ends_node->queue, &status));
+	} while (status.waiting > 0 || ends.commands == 0);
 
 	zassert_equal(arrived, READINGS);
-	zassert_equal(ends_tally.sessions, 1);
-	zassert_equal(node_channel.stats.fragments_sent > 0,
+	zassert_equal(ends.sessions, 1);
+	zassert_equal(ends_node->ram.channel.stats.fragments_sent > 0,
 		      node->mtu < NTRU_SESSION_HELLO_SIZE(EES443EP1));
 }
 

@@ -50,7 +50,7 @@ ZTEST(uart, test_a_session_in_whole_frames)
 	connect(sizeof(buffers[0]), 0);
 	assert_times_out(&lines[0].transport);
 	assert_carries_a_session(&lines[0].transport, &lines[1].transport);
-	zassert_equal(node_channel.stats.refused + gateway_channel.stats.refused, 0);
+	zassert_equal(ends_node->ram.channel.stats.refused + gateway_channel.stats.refused, 0);
 }
 
 /* No whole handshake message would ever get through this line. */
