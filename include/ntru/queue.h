@@ -164,8 +164,8 @@ NTRU_MUST_CHECK int ntru_queue_peek(struct ntru_queue *queue, struct ntru_readin
  * @param[in,out] cursor Start it at zero, for the oldest. Any write to the flash ends its use.
  * @retval -ENOENT There are no more.
  */
-int ntru_queue_peek_next(struct ntru_queue *queue, struct ntru_queue_place *cursor,
-			 struct ntru_reading *reading, uint64_t now_ms);
+NTRU_MUST_CHECK int ntru_queue_peek_next(struct ntru_queue *queue, struct ntru_queue_place *cursor,
+					 struct ntru_reading *reading, uint64_t now_ms);
 
 /**
  * Remove the oldest reading, if it is the one named. If its page takes no mark of that, the
