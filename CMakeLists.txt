@@ -3,6 +3,7 @@
 if(CONFIG_NTRU)
   zephyr_include_directories(include compat/include)
   add_subdirectory(subsys/ntru)
+  include(compat/checks.cmake)
 endif()
 
 add_subdirectory_ifdef(CONFIG_NTRU_ACCEL drivers/ntru_accel)

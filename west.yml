@@ -15,10 +15,12 @@ manifest:
       revision: v4.0.0
       import:
         name-allowlist:
-          - cmsis       # every Cortex-M port
-          - hal_nordic  # nRF52840
-          - hal_stm32   # STM32F072
-          - mbedtls     # the PSA back ends
-          - mcuboot     # signed updates
-          - tinycrypt   # the TinyCrypt hash back end
-          - zcbor       # SenML in the samples
+          - cmsis          # every Cortex-M port
+          - cmsis_6        # the same, from 4.2
+          - hal_nordic     # nRF52840
+          - hal_stm32      # STM32F072
+          - mbedtls        # the PSA back ends
+          - mcuboot        # signed updates
+          - tf-psa-crypto  # part of Mbed TLS, from 4.4
+          - tinycrypt      # the TinyCrypt hash back end, until 4.2
+          - zcbor          # SenML in the samples

@@ -3,8 +3,9 @@
 
 import os
 import sys
+from pathlib import Path
 
-from scripts.env import ROOT, Unavailable, say, zephyr
+from scripts.env import Unavailable, releases, say, zephyr
 
 
 def main() -> None:
@@ -17,8 +18,10 @@ def main() -> None:
         except Unavailable as error:
             say(f"./run: {error}")
             sys.exit(1)
-    if arguments[:1] == ["twister"]:  # It looks for boards only in the workspace's own modules.
-        arguments.insert(1, f"--board-root={ROOT / 'boards'}")
+    if arguments[:1] in (["twister"], ["boards"]):  # These do not find our boards by themselves.
+        root = releases.board_root(Path(env["ZEPHYR_BASE"]))
+        folder = root / "boards" if arguments[0] == "twister" else root
+        arguments.insert(1, f"--board-root={folder}")
     os.execvpe("west", ["west", *arguments], env)
 
 

@@ -21,11 +21,13 @@ ntru_check_signing_key("${SB_CONFIG_BOOT_SIGNATURE_KEY_FILE}" "${SB_CONFIG_SIGNA
 set_config_bool(${DEFAULT_IMAGE} CONFIG_NTRU_UPDATE y)
 set_config_bool(${DEFAULT_IMAGE} CONFIG_NTRU_UPDATE_TEST_KEY "${SB_CONFIG_NTRU_UPDATE_TEST_KEY}")
 set_config_bool(mcuboot CONFIG_MCUBOOT_DOWNGRADE_PREVENTION y)
+include(${CMAKE_CURRENT_LIST_DIR}/../compat/mcuboot.cmake)
 
 # The application's overlay for this board may move the slots.
-set(overlay ${APP_DIR}/boards/${BOARD}.overlay)
-if(EXISTS ${overlay} AND NOT DEFINED mcuboot_EXTRA_DTC_OVERLAY_FILE)
-  set(mcuboot_EXTRA_DTC_OVERLAY_FILE ${overlay} CACHE INTERNAL "The application's flash layout")
+set(overlays)
+zephyr_file(CONF_FILES ${APP_DIR}/boards DTS overlays)
+if(overlays AND NOT DEFINED mcuboot_EXTRA_DTC_OVERLAY_FILE)
+  set(mcuboot_EXTRA_DTC_OVERLAY_FILE "${overlays}" CACHE INTERNAL "The application's flash layout")
 endif()
 
 # A bootloader with other slots than the application's would swap over its keys.

@@ -7,7 +7,8 @@ build:
   sysbuild-cmake: sysbuild
   sysbuild-kconfig: sysbuild/Kconfig
   settings:
-    board_root: .
+    # This adds the boards too; see compat/boards.cmake.
+    module_ext_root: compat
     dts_root: .
     snippet_root: .
 samples:

@@ -10,6 +10,8 @@
 #include <zephyr/irq.h>
 #include <zephyr/kernel.h>
 
+#include <ntru_compat/device.h>
+
 enum {
 	TO_STREAM,
 	FROM_STREAM,
@@ -211,7 +213,7 @@ static int axi_dma_init(const struct device *dev)
 	return err;
 }
 
-static const struct dma_driver_api axi_dma_api = {
+static DEVICE_API(dma, axi_dma_api) = {
 	.config = axi_dma_configure,
 	.reload = axi_dma_reload,
 	.start = axi_dma_start,

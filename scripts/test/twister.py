@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 
 from scripts import process
-from scripts.env import ROOT, cache
+from scripts.env import ROOT, cache, releases
 from scripts.env.zephyr import Zephyr
 from scripts.test.tally import Tally
 
@@ -30,6 +30,8 @@ class Job:
     build_only: bool = False
     #: Its extra_configs of this module, such as CONFIG_NTRU_ASM=n.
     settings: tuple[str, ...] = ()
+    #: Those of Zephyr's modules that it needs, and that not every release has.
+    modules: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.scenario} on {self.board}"
@@ -51,8 +53,10 @@ def find_jobs(folders: Iterable[Path]) -> list[Job]:
             build_only = (common | own).get("build_only", False)
             configs = _words(common, "extra_configs") + _words(own, "extra_configs")
             settings = tuple(line for line in configs if line.startswith("CONFIG_NTRU"))
+            modules = tuple(_words(common, "modules") + _words(own, "modules"))
             jobs += [
-                Job(scenario, each, file.parent, full, build_only, settings) for each in boards
+                Job(scenario, each, file.parent, full, build_only, settings, modules)
+                for each in boards
             ]
     return jobs
 
@@ -63,8 +67,17 @@ def _words(settings: dict[str, Any], key: str) -> list[str]:
 
 
 def run(jobs: Sequence[Job], zephyr: Zephyr, output: Path, timeout: float, tally: Tally) -> None:
+    modules = releases.modules(zephyr.base)
+    for job in jobs:
+        if lacking := set(job.modules) - modules:
+            tally.skipped.append((str(job), f"this Zephyr has no {', '.join(sorted(lacking))}"))
+    jobs = [job for job in jobs if modules.issuperset(job.modules)]
+    if not jobs:
+        return
+
     report = output / "twister.json"
-    command = ["west", "twister", f"--outdir={output}", f"--board-root={ROOT / 'boards'}"]
+    boards = releases.board_root(zephyr.base) / "boards"
+    command = ["west", "twister", f"--outdir={output}", f"--board-root={boards}"]
     command += ["--clobber-output", "--overflow-as-errors", "--no-detailed-test-id"]
     command += ["--inline-logs", "--verbose"]
     command += sorted({f"--testsuite-root={job.folder}" for job in jobs})

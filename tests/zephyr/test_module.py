@@ -37,6 +37,10 @@ def test_switched_off_it_adds_nothing(tmp_path):
     assert application.output("zephyr/zephyr.bin").read_bytes() == image
 
 
+def mbedtls_configurations():
+    return os.listdir(os.path.join(os.environ["ZEPHYR_BASE"], "modules/mbedtls/configs"))
+
+
 def slow(*values):
     return pytest.param(*values, marks=pytest.mark.full)
 
@@ -52,6 +56,8 @@ def slow(*values):
     ],
 )
 def test_an_impossible_choice_fails_at_configure_time(settings, reason, tmp_path):
+    if settings == "HASH_PSA=y" and "config-tls-generic.h" not in mbedtls_configurations():
+        pytest.skip("this Zephyr gives PSA a source of entropy by default")
     settings = [f"NTRU_{setting}" for setting in settings.split()]
     application = Application.write(tmp_path, EMPTY, "NTRU=y", *settings)
     result = application.try_build("native_sim", "--cmake-only")

@@ -5,12 +5,6 @@
 #define DEPTH 8
 #define BREAK 0xff
 
-struct head {
-	zcbor_major_type_t type;
-	bool indefinite;
-	uint64_t argument;
-};
-
 static bool advance(struct zcbor_string *rest, uint64_t count)
 {
 	if (count > rest->len) {
@@ -21,7 +15,7 @@ static bool advance(struct zcbor_string *rest, uint64_t count)
 	return true;
 }
 
-static bool take_head(struct zcbor_string *rest, struct head *head)
+bool senml_take_head(struct zcbor_string *rest, struct senml_head *head)
 {
 	const uint8_t *bytes = rest->value;
 
@@ -31,7 +25,7 @@ static bool take_head(struct zcbor_string *rest, struct head *head)
 
 	const unsigned int additional = ZCBOR_ADDITIONAL(bytes[0]);
 
-	*head = (struct head){.type = ZCBOR_MAJOR_TYPE(bytes[0])};
+	*head = (struct senml_head){.type = ZCBOR_MAJOR_TYPE(bytes[0])};
 	if (additional <= ZCBOR_VALUE_IN_HEADER) {
 		head->argument = additional;
 		return true;
@@ -56,9 +50,9 @@ static bool take_head(struct zcbor_string *rest, struct head *head)
 /* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it */
 static bool skip(struct zcbor_string *rest, unsigned int depth)
 {
-	struct head head;
+	struct senml_head head;
 
-	if (depth == 0 || !take_head(rest, &head)) {
+	if (depth == 0 || !senml_take_head(rest, &head)) {
 		return false;
 	}
 	if (head.type == ZCBOR_MAJOR_TYPE_TAG) {
@@ -86,10 +80,10 @@ bool senml_is_item(struct zcbor_string cbor)
 
 bool senml_enter(struct zcbor_string item, zcbor_major_type_t type, struct zcbor_string *inside)
 {
-	struct head head;
+	struct senml_head head;
 
 	*inside = item;
-	return take_head(inside, &head) && head.type == type;
+	return senml_take_head(inside, &head) && head.type == type;
 }
 
 bool senml_next(struct zcbor_string *inside, struct zcbor_string *item)

@@ -8,18 +8,17 @@
 #include <limits.h>
 #include <string.h>
 
-#include <zcbor_decode.h>
-
 #include "senml/decimal.h"
 #include "senml/items.h"
 #include "senml/labels.h"
 
-#define DEPTH                        1     /* a decimal fraction */
 #define VERSION                      10    /* of SenML */
 #define VERSION_WITH_SECONDARY_UNITS 26    /* RFC 9100 */
 #define KPN_BASE_SUM                 (-16) /* what KPN's and MicroPython's libraries write for -6 */
 #define EXPONENT_MAX                 280 /* so that any decimal fraction is within the range of a double */
 #define INPUT_MAX                    (INT_MAX / 16) /* so that the length of any line fits the result */
+#define CBOR_FALSE                   0xf4
+#define CBOR_TRUE                    0xf5
 #define FLOAT16                      0xf9
 #define FLOAT64                      0xfb
 #define INDEX(label)                 ((label)-SENML_BASE_SUM)
@@ -101,11 +100,21 @@ static bool next_character(struct zcbor_string *text, uint32_t *character)
 	return code >= least[extra] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
 }
 
-static bool copy_text(zcbor_state_t *state, struct line *line)
+/* An item is well-formed, so all that follows the head of a string is its bytes. */
+static bool read_string(struct zcbor_string item, zcbor_major_type_t type,
+			struct zcbor_string *bytes)
+{
+	struct senml_head head;
+
+	*bytes = item;
+	return senml_take_head(bytes, &head) && head.type == type && !head.indefinite;
+}
+
+static bool copy_text(struct zcbor_string item, struct line *line)
 {
 	struct zcbor_string text;
 
-	if (!zcbor_tstr_decode(state, &text)) {
+	if (!read_string(item, ZCBOR_MAJOR_TYPE_TSTR, &text)) {
 		return false;
 	}
 	put_char(line, '"');
@@ -136,11 +145,11 @@ static void put_node(struct line *line)
 	put_char(line, ':');
 }
 
-static bool copy_name(zcbor_state_t *state, struct line *line, bool base)
+static bool copy_name(struct zcbor_string item, struct line *line, bool base)
 {
 	struct zcbor_string name;
 
-	if (!zcbor_tstr_decode(state, &name)) {
+	if (!read_string(item, ZCBOR_MAJOR_TYPE_TSTR, &name)) {
 		return false;
 	}
 	put_char(line, '"');
@@ -178,104 +187,100 @@ static void put_data(struct line *line, struct zcbor_string data)
 	put_char(line, '"');
 }
 
-static bool copy_data(zcbor_state_t *state, struct line *line)
+static bool copy_data(struct zcbor_string item, struct line *line)
 {
 	struct zcbor_string data;
 
-	if (!zcbor_bstr_decode(state, &data)) {
+	if (!read_string(item, ZCBOR_MAJOR_TYPE_BSTR, &data)) {
 		return false;
 	}
 	put_data(line, data);
 	return true;
 }
 
-static bool read_integer(zcbor_state_t *state, struct decimal *number)
+/* From -2^63 to 2^64 - 1. */
+static bool read_integer(struct zcbor_string item, struct decimal *number)
 {
-	int64_t value = 0;
+	struct senml_head head;
 
-	if (zcbor_uint64_decode(state, &number->magnitude)) {
-		return true;
-	}
-	if (!zcbor_int64_decode(state, &value)) {
+	if (!senml_take_head(&item, &head)) {
 		return false;
 	}
-	number->negative = true;
-	number->magnitude = 0 - (uint64_t)value;
+	number->negative = head.type == ZCBOR_MAJOR_TYPE_NINT;
+	number->magnitude = head.argument + number->negative;
+	return number->negative ? head.argument <= INT64_MAX : head.type == ZCBOR_MAJOR_TYPE_PINT;
+}
+
+static bool read_within(struct zcbor_string item, int limit, int *value)
+{
+	struct decimal number = {0};
+
+	if (!read_integer(item, &number) || number.magnitude > (uint64_t)limit) {
+		return false;
+	}
+	*value = number.negative ? -(int)number.magnitude : (int)number.magnitude;
 	return true;
 }
 
-static bool read_fraction(zcbor_state_t *state, struct decimal *number)
+static bool read_fraction(struct zcbor_string array, struct decimal *number)
 {
-	int64_t exponent = 0;
+	struct zcbor_string inside;
+	struct zcbor_string item;
+	int exponent = 0;
 
-	if (!zcbor_tag_expect(state, SENML_DECIMAL_FRACTION) || !zcbor_list_start_decode(state) ||
-	    !zcbor_int64_decode(state, &exponent) || exponent < -EXPONENT_MAX ||
-	    exponent > EXPONENT_MAX) {
+	if (!senml_enter(array, ZCBOR_MAJOR_TYPE_LIST, &inside) || !senml_next(&inside, &item) ||
+	    !read_within(item, EXPONENT_MAX, &exponent)) {
 		return false;
 	}
 	number->exponent = (int16_t)exponent;
-	return read_integer(state, number) && zcbor_array_at_end(state) &&
-	       zcbor_list_end_decode(state);
+	return senml_next(&inside, &item) && read_integer(item, number) &&
+	       !senml_next(&inside, &item);
 }
 
-/* zcbor steps over the float; its bits are read from the input, to keep out of the FPU. */
-static bool read_float(zcbor_state_t *state, struct decimal *number)
+static bool read_number(struct zcbor_string item, struct decimal *number)
 {
-	const uint8_t *head = state->payload;
-	const unsigned int bytes = 2U << (*head - FLOAT16);
-	uint64_t bits = 0;
+	struct zcbor_string rest = item;
+	struct senml_head head;
 
-	if (!zcbor_any_skip(state, NULL)) {
+	*number = (struct decimal){0};
+	if (!senml_take_head(&rest, &head)) {
 		return false;
 	}
-	for (unsigned int i = 1; i <= bytes; i++) {
-		bits = bits << 8 | head[i];
+	/* A float is read as bits, to keep out of the FPU. */
+	if (item.value[0] >= FLOAT16 && item.value[0] <= FLOAT64) {
+		return decimal_from_float(number, head.argument, 2U << (item.value[0] - FLOAT16));
 	}
-	return decimal_from_float(number, bits, bytes);
-}
-
-static bool read_number(zcbor_state_t *state, struct decimal *number)
-{
-	*number = (struct decimal){0};
-	if (*state->payload >= FLOAT16 && *state->payload <= FLOAT64) {
-		return read_float(state, number);
+	if (head.type == ZCBOR_MAJOR_TYPE_TAG) {
+		return head.argument == SENML_DECIMAL_FRACTION && read_fraction(rest, number);
 	}
-	if (ZCBOR_MAJOR_TYPE(*state->payload) == ZCBOR_MAJOR_TYPE_TAG) {
-		return read_fraction(state, number);
-	}
-	return read_integer(state, number);
+	return read_integer(item, number);
 }
 
 static bool copy_value(struct zcbor_string item, struct line *line, int label)
 {
-	ZCBOR_STATE_D(state, DEPTH, item.value, item.len, 1, 0);
-	state->constant_state->enforce_canonical = false;
-
 	struct decimal number = {0};
-	bool truth = false;
 	bool valid = false;
 
 	switch (label) {
 	case SENML_BASE_NAME:
 	case SENML_NAME:
-		return copy_name(state, line, label == SENML_BASE_NAME);
+		return copy_name(item, line, label == SENML_BASE_NAME);
 	case SENML_BASE_UNIT:
 	case SENML_UNIT:
 	case SENML_STRING_VALUE:
-		return copy_text(state, line);
+		return copy_text(item, line);
 	case SENML_DATA_VALUE:
-		return copy_data(state, line);
+		return copy_data(item, line);
 	case SENML_BOOLEAN_VALUE:
-		valid = zcbor_bool_decode(state, &truth);
-		put(line, truth ? "true" : "false");
-		return valid;
+		put(line, item.value[0] == CBOR_TRUE ? "true" : "false");
+		return item.value[0] == CBOR_TRUE || item.value[0] == CBOR_FALSE;
 	case SENML_BASE_VERSION:
-		valid = zcbor_uint64_decode(state, &number.magnitude) && number.magnitude != 0 &&
+		valid = read_integer(item, &number) && !number.negative && number.magnitude != 0 &&
 			(number.magnitude <= VERSION ||
 			 number.magnitude == VERSION_WITH_SECONDARY_UNITS);
 		break;
 	default:
-		valid = read_number(state, &number);
+		valid = read_number(item, &number);
 		break;
 	}
 	if (valid) {
@@ -306,21 +311,21 @@ static int text_label(struct zcbor_string text)
 static int read_label(struct zcbor_string item)
 {
 	struct zcbor_string text;
-	int64_t label = 0;
+	struct decimal number = {0};
 
-	ZCBOR_STATE_D(state, 0, item.value, item.len, 1, 0);
-	state->constant_state->enforce_canonical = false;
-
-	if (zcbor_tstr_decode(state, &text)) {
+	if (read_string(item, ZCBOR_MAJOR_TYPE_TSTR, &text)) {
 		return text_label(text);
 	}
-	if (!zcbor_int64_decode(state, &label) || label > SENML_DATA_VALUE) {
+	if (!read_integer(item, &number)) {
 		return UNKNOWN;
 	}
-	if (label == KPN_BASE_SUM) {
+	if (!number.negative) {
+		return number.magnitude > SENML_DATA_VALUE ? UNKNOWN : (int)number.magnitude;
+	}
+	if (number.magnitude == -KPN_BASE_SUM) {
 		return SENML_BASE_SUM;
 	}
-	return label < SENML_BASE_SUM ? UNKNOWN_BASE : (int)label;
+	return number.magnitude > -SENML_BASE_SUM ? UNKNOWN_BASE : -(int)number.magnitude;
 }
 
 /* The flags of a record's fields, and of those that cannot be read or come twice. */

@@ -33,6 +33,7 @@ tests:
       - CONFIG_NTRU_AEAD_PSA=y
 
   ntru.core.tinycrypt.decrypt_only:
+    modules: [tinycrypt]
     tags: full
     platform_allow: [native_sim]
     extra_args: EXTRA_CONF_FILE=sets_sha256.conf
@@ -92,6 +93,7 @@ tests:
       - CONFIG_ZTEST_STACK_SIZE=1792
 
   ntru.core.tinycrypt.no_asm:
+    modules: [tinycrypt]
     tags: full
     platform_allow: [ntru_stm32f072b_disco]
     extra_configs:

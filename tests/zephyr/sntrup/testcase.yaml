@@ -20,6 +20,7 @@ tests:
       - CONFIG_NTRU_HASH_PSA=y
 
   ntru.sntrup.tinycrypt:
+    modules: [tinycrypt]
     tags: full
     platform_allow: [ntru_nrf52840dk]
     extra_configs:

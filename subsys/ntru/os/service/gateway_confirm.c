@@ -55,9 +55,10 @@ static void on_interrupt(const struct device *uart, void *user)
 {
 	uint8_t byte;
 
-	while (uart_irq_update(uart) > 0 && uart_irq_rx_ready(uart) > 0 &&
-	       uart_fifo_read(uart, &byte, 1) == 1) {
+	uart_irq_update(uart);
+	while (uart_irq_rx_ready(uart) > 0 && uart_fifo_read(uart, &byte, 1) == 1) {
 		hear(byte);
+		uart_irq_update(uart);
 	}
 }
 

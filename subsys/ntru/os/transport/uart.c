@@ -62,7 +62,8 @@ static void collect(const struct device *uart, void *user)
 {
 	struct ntru_uart_transport *line = user;
 
-	while (uart_irq_update(uart) > 0) {
+	for (;;) {
+		uart_irq_update(uart);
 		line->has_overrun |= ntru_uart_count_overrun(uart, &line->receiver);
 		if (uart_irq_rx_ready(uart) <= 0 || !collect_byte(uart, line)) {
 			break;

@@ -15,7 +15,8 @@ static void collect(const struct device *uart, void *user)
 	struct ntru_uart_receiver *receiver = user;
 	uint8_t bytes[16];
 
-	while (uart_irq_update(uart) > 0) {
+	for (;;) {
+		uart_irq_update(uart);
 		ntru_uart_count_overrun(uart, receiver);
 		if (uart_irq_rx_ready(uart) <= 0) {
 			break;

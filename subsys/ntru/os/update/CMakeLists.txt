@@ -6,18 +6,6 @@ zephyr_library_sources_ifdef(CONFIG_NTRU_UPDATE_LOCK lock.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_UPDATE_BLE ble.c)
 zephyr_library_link_libraries(MCUBOOT_BOOTUTIL)
 
-if(NOT (CONFIG_MCUBOOT_BOOTLOADER_MODE_SWAP_WITHOUT_SCRATCH
-        OR CONFIG_MCUBOOT_BOOTLOADER_MODE_SWAP_SCRATCH))
-  message(FATAL_ERROR "NTRU: only MCUboot's swap modes can roll an update back. Choose one.")
-endif()
-
-if(CONFIG_MCUMGR_TRANSPORT_BT AND NOT CONFIG_MCUMGR_TRANSPORT_BT_PERM_RW_AUTHEN)
-  message(FATAL_ERROR
-    "NTRU: mcumgr over BLE must be authenticated, or anyone in range can reset the device and "
-    "wear out its flash. Set CONFIG_NTRU_UPDATE_BLE=y, and leave the service's permission at "
-    "CONFIG_MCUMGR_TRANSPORT_BT_PERM_RW_AUTHEN.")
-endif()
-
 if(CONFIG_NTRU_UPDATE_LOCK
    AND NOT (CONFIG_NTRU_BUTTON OR CONFIG_NTRU_KEYRING_SHELL OR CONFIG_MCUMGR_TRANSPORT_BT))
   message(FATAL_ERROR

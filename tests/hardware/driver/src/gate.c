@@ -4,6 +4,8 @@
 
 #include <zephyr/drivers/clock_control.h>
 
+#include <ntru_compat/device.h>
+
 #include "faults.h"
 
 static int gate_on(const struct device *dev, clock_control_subsys_t which)
@@ -20,6 +22,6 @@ static int gate_off(const struct device *dev, clock_control_subsys_t which)
 	return 0;
 }
 
-static const struct clock_control_driver_api api = {.on = gate_on, .off = gate_off};
+static DEVICE_API(clock_control, api) = {.on = gate_on, .off = gate_off};
 
 DEVICE_DT_INST_DEFINE(0, NULL, NULL, NULL, NULL, PRE_KERNEL_1, 0, &api);

@@ -7,10 +7,10 @@
 #include <zephyr/kernel.h>
 
 #include <ntru/transport_ble.h>
+#include <ntru_compat/bluetooth.h>
 
 #include "os/supervisor.h"
 
-#define INTERVAL_UNIT_US 1250
 /* The mean of the random 0 to 10 ms that the controller adds to an advertising interval. */
 #define ADVERTISING_DELAY_US 5000
 
@@ -69,7 +69,7 @@ void ntru_ble_meter_connection(struct bt_conn *conn)
 	uint64_t period_us = 0;
 
 	if (conn != NULL && bt_conn_get_info(conn, &info) == 0) {
-		period_us = (uint64_t)info.le.interval * INTERVAL_UNIT_US * (info.le.latency + 1U);
+		period_us = (uint64_t)ntru_bt_interval_us(&info.le) * (info.le.latency + 1U);
 	}
 	K_SPINLOCK(&lock)
 	{

@@ -5,11 +5,11 @@
 #include <errno.h>
 #include <string.h>
 
-#include <zephyr/bluetooth/bluetooth.h>
 #include <zephyr/bluetooth/hci_types.h>
 #include <zephyr/sys/byteorder.h>
 
 #include <ntru/fragment.h>
+#include <ntru_compat/bluetooth.h>
 
 #include "os/supervisor.h"
 #include "os/transport/ble/ble.h"
@@ -149,7 +149,8 @@ static ssize_t written(struct bt_conn *conn, const struct bt_gatt_attr *attr, co
 		       : BT_GATT_ERR(BT_ATT_ERR_INSUFFICIENT_RESOURCES);
 }
 
-static struct _bt_gatt_ccc subscription = BT_GATT_CCC_INITIALIZER(NULL, subscribed, NULL);
+static struct bt_gatt_ccc_managed_user_data subscription =
+	BT_GATT_CCC_MANAGED_USER_DATA_INIT(NULL, subscribed, NULL);
 
 BT_GATT_SERVICE_DEFINE(ntru_link_service, BT_GATT_PRIMARY_SERVICE(BT_UUID_DECLARE_128(BLE_SERVICE)),
 		       BT_GATT_CHARACTERISTIC(BT_UUID_DECLARE_128(BLE_CHARACTERISTIC),

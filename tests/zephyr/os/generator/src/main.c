@@ -8,6 +8,7 @@
 #include <zephyr/ztest.h>
 
 #include <ntru/zephyr.h>
+#include <ntru_compat/device.h>
 
 static uint32_t requests;
 static uint32_t fail_at;
@@ -22,7 +23,7 @@ static int get_entropy(const struct device *dev, uint8_t *buffer, uint16_t lengt
 	return requests == fail_at ? -ETIMEDOUT : 0;
 }
 
-static const struct entropy_driver_api api = {.get_entropy = get_entropy};
+static DEVICE_API(entropy, api) = {.get_entropy = get_entropy};
 
 DEVICE_DT_DEFINE(DT_NODELABEL(failing_generator), NULL, NULL, NULL, NULL, PRE_KERNEL_1,
 		 CONFIG_ENTROPY_INIT_PRIORITY, &api);

@@ -5,6 +5,7 @@
 #include <zephyr/drivers/entropy.h>
 
 #include <ntru/zephyr.h>
+#include <ntru_compat/device.h>
 
 #if DT_NODE_EXISTS(DT_NODELABEL(renamed))
 static int get_entropy(const struct device *dev, uint8_t *buffer, uint16_t length)
@@ -12,7 +13,7 @@ static int get_entropy(const struct device *dev, uint8_t *buffer, uint16_t lengt
 	return -EIO;
 }
 
-static const struct entropy_driver_api api = {.get_entropy = get_entropy};
+static DEVICE_API(entropy, api) = {.get_entropy = get_entropy};
 
 DEVICE_DT_DEFINE(DT_NODELABEL(renamed), NULL, NULL, NULL, NULL, PRE_KERNEL_1,
 		 CONFIG_ENTROPY_INIT_PRIORITY, &api);

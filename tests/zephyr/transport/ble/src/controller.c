@@ -3,9 +3,10 @@
 #include "controller.h"
 
 #include <zephyr/bluetooth/hci.h>
-#include <zephyr/drivers/bluetooth.h>
 #include <zephyr/sys/byteorder.h>
 #include <zephyr/ztest.h>
+
+#include <ntru_compat/hci_driver.h>
 
 #define ACL_SIZE       251
 #define ADVERTISING_MS 50
@@ -28,7 +29,6 @@ struct packet {
 K_MSGQ_DEFINE(from_host, sizeof(struct packet), 16, 4);
 
 struct air air;
-static bt_hci_recv_t to_host;
 static bool scanning;
 static uint16_t last_handle;
 /* The two ends of the link, or 0. No handle is used twice. */
@@ -37,7 +37,7 @@ static uint16_t peripheral;
 
 static void deliver(struct net_buf *buf)
 {
-	zassert_ok(to_host(DEVICE_DT_GET(DT_NODELABEL(looped)), buf));
+	zassert_ok(bt_hci_recv_err(DEVICE_DT_GET(DT_NODELABEL(looped)), buf));
 }
 
 static struct net_buf *event(uint8_t code, size_t len)
@@ -271,15 +271,10 @@ int bt_rand(void *buf, size_t len)
 	return 0;
 }
 
-static int looped_open(const struct device *dev, bt_hci_recv_t recv)
-{
-	to_host = recv;
-	return 0;
-}
-
 static int looped_send(const struct device *dev, struct net_buf *buf)
 {
-	struct packet packet = {.is_command = bt_buf_get_type(buf) == BT_BUF_CMD, .len = buf->len};
+	const bool is_command = ntru_hci_take_is_command(buf);
+	struct packet packet = {.is_command = is_command, .len = buf->len};
 
 	zassert_true(buf->len <= sizeof(packet.bytes));
 	memcpy(packet.bytes, buf->data, buf->len);
@@ -288,7 +283,9 @@ static int looped_send(const struct device *dev, struct net_buf *buf)
 	return 0;
 }
 
-static const struct bt_hci_driver_api api = {.open = looped_open, .send = looped_send};
+static DEVICE_API(bt_hci, api) = {.open = ntru_hci_open, .send = looped_send};
+static const struct bt_hci_driver_config config = BT_DT_HCI_DRIVER_CONFIG_GET(DT_NODELABEL(looped));
+static struct bt_hci_driver_data driver;
 
-DEVICE_DT_DEFINE(DT_NODELABEL(looped), NULL, NULL, NULL, NULL, POST_KERNEL,
+DEVICE_DT_DEFINE(DT_NODELABEL(looped), NULL, NULL, &driver, &config, POST_KERNEL,
 		 CONFIG_KERNEL_INIT_PRIORITY_DEVICE, &api);

@@ -164,9 +164,10 @@ static void port_interrupt(const struct device *uart, void *user)
 {
 	uint8_t byte;
 
-	while (uart_irq_update(uart) && uart_irq_rx_ready(uart) &&
-	       uart_fifo_read(uart, &byte, 1) == 1) {
+	uart_irq_update(uart);
+	while (uart_irq_rx_ready(uart) && uart_fifo_read(uart, &byte, 1) == 1) {
 		k_msgq_put(&from_port, &byte, K_NO_WAIT);
+		uart_irq_update(uart);
 	}
 }
 
