@@ -9,7 +9,9 @@ from contextlib import closing
 import pytest
 
 from ntru.gateway import pack, schema
+from ntru.gateway.attention import Survey
 from ntru.gateway.reader import Reader
+from ntru.gateway.repeats import Arrival, Try
 from ntru.gateway.store import Store
 from tests.host.gateway.support import add_lines, line, query
 
@@ -28,6 +30,27 @@ def test_the_short_cut_agrees_with_the_parser():
     assert taken > 500
 
 
+def test_the_short_cut_stores_what_the_long_way_does(tmp_path):
+    chance, taken = random.Random(2), 0
+    with Store(tmp_path / "a") as long, Store(tmp_path / "b") as short:
+        with long.transaction(), short.transaction():
+            for now in range(3000):
+                node = now // 30
+                text = line(chance.randrange(6), node=node, boot=chance.randrange(1, 3))
+                arrival = Arrival(chance.randrange(2), 0, chance.randrange(3), False, now % 3 > 0)
+                new = Try(pack.parse(text), arrival, now)
+                long.meet(node)
+                short.meet(node)
+                long.add(0, text, new, now)
+                if short.add_next(node, 0, text, arrival, now):
+                    taken += 1
+                else:
+                    short.add(0, text, new, now)
+        assert short.nodes() == long.nodes() and taken > 200
+    rows = "SELECT node, origin, boot, seq, received, senml FROM readings ORDER BY id"
+    assert query(tmp_path / "a", rows) == query(tmp_path / "b", rows)
+
+
 def test_a_store_has_a_version_and_is_private(tmp_path):
     path = tmp_path / "odd ?#% name.db"
     Store(path).close()
@@ -43,8 +66,8 @@ def test_a_search_ignores_case_in_any_script(tmp_path, search, found):
     with Store(tmp_path / "db") as store:
         for node, name in enumerate(["Kühlraum", "ΘΕΡΜΟΚΗΠΙΟ", ""], 1):
             store.set_node(node, name)
-        assert [node.id for node in store.nodes(search=search)] == found
-        assert store.node_count(search) == len(found)
+    with Survey(tmp_path / "db") as survey:
+        assert (survey.chosen("", "id", search), survey.matches("", search)) == (found, len(found))
 
 
 @pytest.mark.parametrize(
@@ -88,7 +111,6 @@ def test_loss_duplicates_and_history(tmp_path):
             {"temperature": "Cel"},
         )
         assert reader.history(3) == [] and reader.node(3) is None
-        assert [it.id for it in reader.nodes(search="2")] == [2]
 
 
 def test_base_fields_are_applied():

@@ -9,6 +9,7 @@ import re
 import sqlite3
 import statistics
 import time
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from typing import Any
 from ntru.gateway import battery
 from ntru.gateway.control import queries
 from ntru.gateway.pack import Record
-from ntru.gateway.reader import MATCHES, Reader, Reading, fold
+from ntru.gateway.reader import Reader, Reading
 
 #: The readings that a node is judged by.
 READINGS = 32
@@ -68,6 +69,12 @@ ORDERS = {
     "commands": f"{queries.OPEN_COMMANDS} DESC",
 }
 _COUNTED = {"nodes": "listed", "unchecked": f"{_SERVED} AND {_UNCHECKED}", **PRESENCES, **STATES}
+_MATCHES = ":search = '' OR instr(nodes.id, :search) OR instr(fold(name), :search)"
+
+
+def _fold(text: str) -> str:
+    """SQLite's own lower() knows only ASCII."""
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def pace(history: Sequence[Reading]) -> float | None:
@@ -101,6 +108,7 @@ class Survey(Reader):
     def __init__(self, path: Path | str) -> None:
         super().__init__(path)
         self._db.execute(_HABITS)
+        self._db.create_function("fold", 1, _fold, deterministic=True)
         self._db.create_function("version_rank", 1, _version_rank, deterministic=True)
         self.now = time.time()
         self._usual_pace: float = _PACE_SECONDS
@@ -185,13 +193,13 @@ class Survey(Reader):
 
     def matches(self, show: str, search: str = "") -> int:
         """How many nodes `chosen()` has in all."""
-        query = f"SELECT count(*) FROM {FLEET} WHERE {STATES.get(show, 'listed')} AND ({MATCHES})"
-        return int(self.ask(query, search=fold(search)).fetchone()[0])
+        query = f"SELECT count(*) FROM {FLEET} WHERE {STATES.get(show, 'listed')} AND ({_MATCHES})"
+        return int(self.ask(query, search=_fold(search)).fetchone()[0])
 
     def chosen(
         self, show: str, sort: str, search: str = "", offset: int = 0, limit: int = -1
     ) -> list[int]:
         """The ids of the nodes in the state `show`, or with "" of all that are on the list."""
-        query = f"""SELECT nodes.id FROM {FLEET} WHERE {STATES.get(show, "listed")} AND ({MATCHES})
+        query = f"""SELECT nodes.id FROM {FLEET} WHERE {STATES.get(show, "listed")} AND ({_MATCHES})
             ORDER BY {ORDERS[sort]}, nodes.id LIMIT :limit OFFSET :offset"""
-        return [row[0] for row in self.ask(query, search=fold(search), limit=limit, offset=offset)]
+        return [row[0] for row in self.ask(query, search=_fold(search), limit=limit, offset=offset)]

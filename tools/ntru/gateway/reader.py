@@ -2,7 +2,6 @@
 """Reads a store, even while a gateway writes it."""
 
 import sqlite3
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,12 +83,6 @@ class Reading:
 _NODES = f"SELECT {', '.join(Node._fields)} FROM nodes"
 _READINGS = """SELECT r.id, node, name, received, senml, payload
     FROM readings r JOIN nodes ON nodes.id = node"""
-MATCHES = ":search = '' OR instr(nodes.id, :search) OR instr(fold(name), :search)"
-
-
-def fold(text: str) -> str:
-    """SQLite's own lower() knows only ASCII."""
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _reading(
@@ -129,7 +122,6 @@ class Reader:
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
         self._db = self._connect()
-        self._db.create_function("fold", 1, fold, deterministic=True)
 
     def _connect(self) -> sqlite3.Connection:
         return schema.connect(self.path, writable=False)
@@ -147,20 +139,13 @@ class Reader:
         """Random, and made with the store."""
         return str(self._db.execute("SELECT id FROM gateway").fetchone()[0])
 
-    def nodes(self, offset: int = 0, limit: int | None = None, search: str = "") -> list[Node]:
-        """By id. `search` is a part of the name, in any case, or of the id."""
-        query = f"{_NODES} WHERE {MATCHES} ORDER BY id LIMIT :limit OFFSET :offset"
-        limit = -1 if limit is None else limit
-        values = {"search": fold(search), "limit": limit, "offset": offset}
-        return list(map(_node, self._db.execute(query, values)))
+    def nodes(self) -> list[Node]:
+        """By id."""
+        return list(map(_node, self._db.execute(f"{_NODES} ORDER BY id")))
 
     def node(self, node: int) -> Node | None:
         row = self._db.execute(f"{_NODES} WHERE id = ?", (node,)).fetchone()
         return None if row is None else _node(row)
-
-    def node_count(self, search: str = "") -> int:
-        query = f"SELECT count(*) FROM nodes WHERE {MATCHES}"
-        return int(self._db.execute(query, {"search": fold(search)}).fetchone()[0])
 
     def history(self, node: int, limit: int = 200) -> list[Reading]:
         """A node's latest readings, oldest first."""

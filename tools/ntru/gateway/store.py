@@ -29,10 +29,11 @@ _SALT = b"zephyr-ntru store v1"
 
 _INSERT = """INSERT INTO readings (id, node, origin, boot, seq, received, senml, payload, previous)
     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT latest FROM nodes WHERE id = ?2))"""
-#: Unless it has the numbers of the node's last reading, or a later record has overtaken it.
+#: If its numbers are above those of the node's last reading, and no record has overtaken it.
 _INSERT_NEXT = """INSERT INTO readings (id, node, origin, boot, seq, received, senml, previous)
     SELECT ?3, ?1, ?9, ?4, ?5, ?2, ?10, latest FROM nodes WHERE id = ?1
-    AND (boot, seq) IS NOT (?4, ?5) AND ((session, nonce) IS NOT (?6, ?7) OR record < ?8)"""
+    AND (boot IS NULL OR (boot, seq) < (?4, ?5))
+    AND ((session, nonce) IS NOT (?6, ?7) OR record < ?8 + ?11)"""
 _COUNT = "UPDATE nodes SET readings = readings + 1, last_seen = ?2, latest = ?3 WHERE id = ?1"
 # A step back is a node whose counters have started again.
 _COUNT_AND_FOLLOW = """UPDATE nodes SET readings = readings + 1, last_seen = ?2, latest = ?3,
@@ -211,7 +212,7 @@ class Store(Reader):
         if (numbers := pack.numbers_if_plain(line)) is None:
             return False
         values = (node, now, next(self._ids), *numbers, *arrival[:3])
-        if not self._db.execute(_INSERT_NEXT, (*values, origin, line)).rowcount:
+        if not self._db.execute(_INSERT_NEXT, (*values, origin, line, arrival.batch)).rowcount:
             return False
         self._db.execute(_COUNT_AND_FOLLOW, values)
         return True
