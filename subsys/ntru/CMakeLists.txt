@@ -22,7 +22,7 @@ function(ntru_whole_folders)
   zephyr_library_sources(${sources})
 endfunction()
 
-ntru_whole_folders(base ring scheme kem)
+ntru_whole_folders(base ring kem)
 add_subdirectory(symmetric)
 add_subdirectory(sves)
 add_subdirectory_ifdef(CONFIG_NTRU_NEEDS_SNTRUP sntrup)

@@ -47,7 +47,7 @@ FUZZERS = {
         Fuzzer(
             "stored",
             ("stored/*.c", "../../core/queue/nor.c"),
-            r"sves/(public|private)_key|scheme/blob|sntrup/(keys|check)|store/",
+            r"sves/(public|private)_key|kem/blob|sntrup/(keys|check)|store/",
             4096,
             1000,
         ),

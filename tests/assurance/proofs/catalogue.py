@@ -8,7 +8,7 @@ from tests.assurance.proofs.checker import Fault, Loop, Proof
 
 LINK = cbuild.Options(("ees443ep1",), extra=("LINK", "SESSION"))
 OUTSIDE = "outside object bounds|upper bound|region|readable|writable"
-SCHEME = ("scheme/blob.c", "scheme/registry.c")
+SCHEME = ("kem/blob.c", "kem/registry.c")
 OFFSET = {"piece_offset": "any_offset"}
 
 COUNTING = Loop(

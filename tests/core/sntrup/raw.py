@@ -45,10 +45,7 @@ EVERY_BUILD = [pytest.param(b, marks=() if b in QUICK else pytest.mark.full) for
 def target(build):
     core, choices = BUILDS[build]
     options = cbuild.Options(tuple(SETS), **choices)
-    files = [
-        Path(__file__).with_name("raw.c"),
-        *cbuild.sources(("base", "symmetric", "scheme", "sntrup")),
-    ]
+    files = [Path(__file__).with_name("raw.c"), *cbuild.sources()]
     if core is None:
         return Library(files, options, ("-O2", *(TOOM if build == "host-toom" else ())))
     return Machine(firmware.link(core, files, FUNCTIONS, options), core, strict=False)

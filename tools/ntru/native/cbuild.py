@@ -30,7 +30,7 @@ SNTRUP_SETS = tuple(name.lower() for name in re.findall(r"NTRU_SHAPE_(SNTRUP\w+)
 ALL_SETS = ("ees743ep1", *(name for name in SETS if name != "ees743ep1"), *SNTRUP_SETS)
 
 #: The folders behind <ntru/ntru.h>. They need no other library with the built-in hash.
-KEM_FOLDERS = ("base", "ring", "symmetric", "scheme", "sves", "sntrup", "kem")
+KEM_FOLDERS = ("base", "ring", "symmetric", "sves", "sntrup", "kem")
 
 WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wstrict-prototypes")
 
