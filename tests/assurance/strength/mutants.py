@@ -36,6 +36,7 @@ SESSION = (
 )
 DOWNLINK = ("tests/link/protocol/test_downlink.c -k direct",)
 IMPORT = ("tests/core/sves/test_import.c",)
+LOG = ("tests/core/store/test_faults.c", "tests/core/store/test_log.c")
 
 #: Name, file, the check, what takes its place, and where a test should notice.
 CHECKS = (
@@ -68,6 +69,10 @@ CHECKS = (
         "len, NTRU_AEAD_TAG_SIZE - 1)",
         ("tests/core/aead",),
     ),
+    ("log/entry", "store/log_entry.c", "crc ^ NTRU_CRC32_RESIDUE", "0 * crc", LOG),
+    ("log/image", "store/log_image.c", "crc ^ NTRU_CRC32_RESIDUE", "0 * crc", LOG),
+    ("log/image-gone", "store/log_image.c", "left == -ENOENT ||", "left != 0 ||", LOG),
+    ("log/destroy", "store/log_ring.c", "is_secret(id) &&", "is_secret(id) && at == 2 &&", LOG),
     ("poly1305/clamp", "symmetric/poly1305.c", "r[i + 1] &= 0xfc;", "", ("tests/core/aead",)),
     ("poly1305/reduce", "symmetric/poly1305.c", "5 * ct_opaque(bits)", "0", ("tests/core/aead",)),
     (
@@ -143,6 +148,7 @@ RAM_OF_SNTRUP = "tests/assurance/residue/test_ram.py -k sntrup"
 
 #: For a wipe, by the start of its name: suites to try before those of its kind.
 NEAR = {
+    "store/": ("tests/core/store/test_residue.c",),
     "sves/kem.c:derive": (RAM_IN_C,),
     "sntrup/scheme.c": ("tests/core/kem/test_dispatch.c",),
     "kem/seed.c:expand": (RAM_IN_C,),

@@ -83,6 +83,7 @@ TEST(the_documented_sizes_last_ten_years)
 		{{"8 KB, 16", {{KB(8), 4}}, 16, 0xff, 1, true}, STAYS_ON},
 		{{"8 KB, 16", {{KB(8), 10}}, 16, 0xff, 1, true}, SWITCHES_OFF},
 		{{"128 KB, 32", {{KB(128), 2}}, 32, 0xff, 1, true}, STAYS_ON},
+		{{"128 KB, 32", {{KB(128), 2}}, 32, 0xff, 1, true}, SWITCHES_OFF},
 	};
 
 	for (size_t i = 0; i < sizeof(rows) / sizeof(rows[0]); i++) {

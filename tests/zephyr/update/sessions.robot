@@ -105,7 +105,7 @@ Deploy
     Node Should Say    Booting MCUboot    running 1.0.0, confirmed    session: opened
 
 Stored Keys
-    ${keys}=    On    node    sysbus ReadBytes 0xDD000 0x3000
+    ${keys}=    On    node    sysbus ReadBytes 0xDD000 0x1000
     ${record}=    On    node    sysbus ReadBytes 0xFC000 0x1000
     RETURN    ${keys}${record}
 

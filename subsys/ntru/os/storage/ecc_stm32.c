@@ -16,7 +16,9 @@
 
 #include <soc.h>
 
-#ifdef FLASH_ECCR_ECCD2
+#if defined(FLASH_ECCDR_ECCD)
+#define DETECTED FLASH_ECCDR_ECCD
+#elif defined(FLASH_ECCR_ECCD2)
 #define DETECTED (FLASH_ECCR_ECCD | FLASH_ECCR_ECCD2)
 #else
 #define DETECTED FLASH_ECCR_ECCD
@@ -38,8 +40,10 @@ static bool take(volatile uint32_t *flags)
 
 static void on_nmi(void)
 {
-#ifdef CONFIG_SOC_SERIES_STM32H5X
+#if defined(CONFIG_SOC_SERIES_STM32H5X)
 	bool is_ecc = take(&FLASH->ECCDETR);
+#elif defined(CONFIG_SOC_SERIES_STM32U3X)
+	bool is_ecc = take(&FLASH->ECCDR);
 #else
 	bool is_ecc = take(&FLASH->ECCR);
 #endif

@@ -65,7 +65,9 @@ static bool overwrites(const struct device *device)
 	const int abilities = flash_params_get_erase_cap(flash_get_parameters(device));
 
 	return (abilities & FLASH_ERASE_C_EXPLICIT) == 0 ||
-	       IS_ONE_OF(CONFIG_SOC_FLASH_NRF, nordic_nrf52_flash_controller) ||
+	       /* The nRF52832 limits the writes to each 512 bytes. */
+	       (IS_ONE_OF(CONFIG_SOC_FLASH_NRF, nordic_nrf52_flash_controller) &&
+		!IS_ENABLED(CONFIG_SOC_NRF52832)) ||
 	       IS_ONE_OF(CONFIG_SOC_FLASH_NRF, nordic_nrf53_flash_controller) ||
 	       IS_ONE_OF(CONFIG_SOC_FLASH_NRF, nordic_nrf91_flash_controller) ||
 	       IS_ONE_OF(CONFIG_SOC_FLASH_STM32, st_stm32f2_flash_controller) ||

@@ -7,4 +7,4 @@ find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
 project(ntru_keys_test C)
 
 target_include_directories(app PRIVATE ${ZEPHYR_NTRU_MODULE_DIR}/subsys/ntru ${services}/src)
-target_sources(app PRIVATE ${services}/src/flash.c src/life.c src/operator.c src/shell.c)
+target_sources(app PRIVATE ${services}/src/flash.c src/life.c src/operator.c src/pages.c src/shell.c)

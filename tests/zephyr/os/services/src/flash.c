@@ -28,6 +28,11 @@ static uint8_t reach(size_t at, size_t len)
 	return flash.tear == TEAR_FIRST_HALF && at < len / 2 ? 0xFF : 0;
 }
 
+static bool is_worn(size_t offset)
+{
+	return &flash.cells[ROUND_DOWN(offset, PAGE_SIZE)] == flash.worn_page;
+}
+
 static int read_cells(const struct device *dev, off_t offset, void *data, size_t len)
 {
 	if (flash.off || flash.unreadable) {
@@ -44,7 +49,8 @@ static int write_cells(const struct device *dev, off_t offset, const void *data,
 	zassert_true(offset % WORD_SIZE == 0 && len % WORD_SIZE == 0);
 	for (size_t word = 0; word < len && !flash.off; word += WORD_SIZE) {
 		flash.off = ++flash.steps == flash.cut_at;
-		for (size_t i = 0; i < WORD_SIZE && !flash.ignores_writes; i++) {
+		for (size_t i = 0;
+		     i < WORD_SIZE && !flash.ignores_writes && !is_worn(offset + word); i++) {
 			flash.cells[offset + word + i] &= bytes[word + i] | ~reach(i, WORD_SIZE);
 		}
 	}
@@ -57,7 +63,8 @@ static int erase_cells(const struct device *dev, off_t offset, size_t len)
 	for (size_t page = 0; page < len && !flash.off; page += PAGE_SIZE) {
 		flash.off = ++flash.steps == flash.cut_at;
 		flash.erases++;
-		for (size_t i = 0; i < PAGE_SIZE && !flash.ignores_erases; i++) {
+		for (size_t i = 0;
+		     i < PAGE_SIZE && !flash.ignores_erases && !is_worn(offset + page); i++) {
 			flash.cells[offset + page + i] |= reach(i, PAGE_SIZE);
 		}
 	}

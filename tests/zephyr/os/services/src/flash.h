@@ -30,6 +30,7 @@ extern struct failing_flash {
 	/* Worn out: it reports success, and changes nothing. */
 	bool ignores_writes;
 	bool ignores_erases;
+	const uint8_t *worn_page; /* both, for this page alone */
 	bool unreadable;
 
 	uint32_t steps;
