@@ -7,9 +7,9 @@
 #include <zephyr/init.h>
 #include <zephyr/mgmt/mcumgr/grp/img_mgmt/img_mgmt.h>
 #include <zephyr/mgmt/mcumgr/mgmt/callbacks.h>
-#include <zephyr/storage/flash_map.h>
 
 #include <ntru/update.h>
+#include <ntru_compat/flash_map.h>
 
 #include "os/update/say.h"
 
@@ -18,7 +18,7 @@ static int withdraw_request(void)
 {
 	const struct flash_area *slot;
 	struct flash_pages_info last;
-	int err = flash_area_open(FIXED_PARTITION_ID(slot1_partition), &slot);
+	int err = flash_area_open(PARTITION_ID(slot1_partition), &slot);
 
 	if (err != 0) {
 		return err;

@@ -8,10 +8,10 @@
 #include <zephyr/fatal.h>
 #include <zephyr/init.h>
 #include <zephyr/kernel.h>
-#include <zephyr/storage/flash_map.h>
 #include <zephyr/sys/reboot.h>
 
 #include <ntru/update.h>
+#include <ntru_compat/flash_map.h>
 
 #include "os/selftest/selftest.h"
 #include "os/supervisor.h"
@@ -66,8 +66,7 @@ static void say_version(void)
 {
 	struct mcuboot_img_header header;
 
-	if (boot_read_bank_header(FIXED_PARTITION_ID(slot0_partition), &header, sizeof(header)) ==
-	    0) {
+	if (boot_read_bank_header(PARTITION_ID(slot0_partition), &header, sizeof(header)) == 0) {
 		const struct mcuboot_img_sem_ver *version = &header.h.v1.sem_ver;
 
 		update_say("update: running %u.%u.%u, %s\n", version->major, version->minor,

@@ -220,7 +220,7 @@ static void start_node(void)
 	seen.node_has_key = true;
 
 	STEP(ntru_sender_init(&ram.sender, &ram.keys.identity));
-	STEP(ntru_queue_open(&ram.queue, FIXED_PARTITION_ID(queue_partition), NODE, seen.boot, 1));
+	STEP(ntru_queue_open(&ram.queue, PARTITION_ID(queue_partition), NODE, seen.boot, 1));
 	ram.node = (struct ntru_session_node){
 		.ctx = &ctx,
 		.sender = &ram.sender,
@@ -388,8 +388,8 @@ ZTEST(life, test_a_key_that_cannot_be_used_is_not_replaced)
 ZTEST(life, test_readings_wear_only_the_queue_and_a_handshake_writes_32_bytes)
 {
 	static uint8_t before[FLASH_SIZE];
-	const size_t queue_at = FIXED_PARTITION_OFFSET(queue_partition);
-	const size_t keys_at = FIXED_PARTITION_OFFSET(node_partition);
+	const size_t queue_at = PARTITION_OFFSET(queue_partition);
+	const size_t keys_at = PARTITION_OFFSET(node_partition);
 	const size_t unit = DT_PROP(DT_NODELABEL(failing_cells), write_block_size);
 
 	memset(&ram, 0, sizeof(ram));

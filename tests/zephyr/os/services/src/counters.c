@@ -213,8 +213,8 @@ ZTEST(counters, test_a_store_that_will_not_mount)
 
 	zassert_equal(send(messages[0]), 1);
 	power_cycle();
-	memset(&flash.cells[FIXED_PARTITION_OFFSET(storage_partition)], 0,
-	       FIXED_PARTITION_SIZE(storage_partition));
+	memset(&flash.cells[PARTITION_OFFSET(storage_partition)], 0,
+	       PARTITION_SIZE(storage_partition));
 
 	zassert_equal(ntru_count_boot(&boot), -EIO);
 	zassert_equal(ntru_sender_init(&sender, &identity), -EIO);
@@ -249,7 +249,7 @@ ZTEST(counters, test_a_store_that_cannot_be_read_starts_no_counter_again)
 ZTEST(counters, test_no_flipped_bit_sets_a_counter_back)
 {
 	static uint8_t before[FLASH_SIZE];
-	const size_t start = FIXED_PARTITION_OFFSET(storage_partition);
+	const size_t start = PARTITION_OFFSET(storage_partition);
 
 	/* From the first entries until the store has gone round its pages. */
 	for (uint32_t boots = 1; boots <= 40; boots++) {

@@ -8,6 +8,7 @@
 #include <zephyr/ztest.h>
 
 #include <ntru/provision.h>
+#include <ntru_compat/device.h>
 
 #define WORD_SIZE DT_PROP(DT_NODELABEL(failing_cells), write_block_size)
 
@@ -90,7 +91,7 @@ static void get_layout(const struct device *dev, const struct flash_pages_layout
 	*count = 1;
 }
 
-static const struct flash_driver_api api = {
+static DEVICE_API(flash, api) = {
 	.read = read_cells,
 	.write = write_cells,
 	.erase = erase_cells,
@@ -115,11 +116,11 @@ void new_chip(void)
 
 void provision_seed(uint32_t generation, uint8_t fill)
 {
-	uint8_t *pages = &flash.cells[FIXED_PARTITION_OFFSET(ntru_seed_partition)];
+	uint8_t *pages = &flash.cells[PARTITION_OFFSET(ntru_seed_partition)];
 	uint8_t seed[NTRU_SEED_SIZE];
 	const struct ntru_provision_seed record = {.generation = generation, .seed = seed};
 
 	memset(seed, fill, sizeof(seed));
-	memset(pages, 0xFF, FIXED_PARTITION_SIZE(ntru_seed_partition));
+	memset(pages, 0xFF, PARTITION_SIZE(ntru_seed_partition));
 	zassert_true(ntru_provision_seed_write(&record, pages, PAGE_SIZE) > 0);
 }

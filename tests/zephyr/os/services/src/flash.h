@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include <zephyr/storage/flash_map.h>
+#include <ntru_compat/flash_map.h>
 
 #define FLASH_SIZE DT_REG_SIZE(DT_NODELABEL(failing_cells))
 #define PAGE_SIZE  DT_PROP(DT_NODELABEL(failing_cells), erase_block_size)

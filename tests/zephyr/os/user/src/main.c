@@ -14,9 +14,10 @@
 #include <ntru/seal.h>
 #include <ntru/transport_uart.h>
 #include <ntru/zephyr.h>
+#include <ntru_compat/flash_map.h>
 
 #define CONSOLE DEVICE_DT_GET(DT_CHOSEN(zephyr_console))
-#define QUEUE   FIXED_PARTITION_ID(queue_partition)
+#define QUEUE   PARTITION_ID(queue_partition)
 #define NODE    7
 
 static const uint8_t text[] = "21.5";

@@ -2,9 +2,8 @@
 
 #include "exchange.h"
 
-#include <zephyr/storage/flash_map.h>
-
 #include <ntru/queue_flash.h>
+#include <ntru_compat/flash_map.h>
 
 #define READINGS 5
 
@@ -39,8 +38,8 @@ void assert_carries_a_session(struct ntru_transport *node, struct ntru_transport
 	struct ntru_queue_status status;
 
 	zassert_ok(ends_enrol(NTRU_SET(EES443EP1), ++boot));
-	zassert_ok(ntru_queue_open(&ends_node->queue, FIXED_PARTITION_ID(ntru_queue_partition),
-				   ENDS_NODE, boot, 1));
+	zassert_ok(ntru_queue_open(&ends_node->queue, PARTITION_ID(ntru_queue_partition), ENDS_NODE,
+				   boot, 1));
 	node_boot(node);
 	for (int i = 0; i < READINGS; i++) {
 		const struct ntru_value value = NTRU_NUMBER("value", NULL, 100 + i);
