@@ -58,9 +58,10 @@ static uint32_t erases_in_ten_years(const struct geometry *geometry, enum way wa
 	while (chip_most_erases(&chip) < 3) {
 		minute(way);
 	}
-	for (; chip_most_erases(&chip) < 6; minutes++) {
+	do {
 		minute(way);
-	}
+		minutes++;
+	} while (chip_most_erases(&chip) < 6);
 
 	const uint32_t erases = 3 * TEN_YEARS / minutes;
 

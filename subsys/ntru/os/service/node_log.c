@@ -70,11 +70,14 @@ static int bytes_of(unsigned int id, const uint8_t **bytes)
 int ntru_node_store_identity(void)
 {
 	const uint8_t *bytes = NULL;
-	int result = ntru_partition_open();
+	const int err = ntru_partition_open();
 
-	if (result == 0) {
-		result = bytes_of(NTRU_KEPT_IDENTITY, &bytes);
+	if (err != 0) {
+		return err;
 	}
+
+	const int result = bytes_of(NTRU_KEPT_IDENTITY, &bytes);
+
 	if (result < GATEWAY_KEY) {
 		/* The link refuses this. */
 		identity->gateway.set = NULL;

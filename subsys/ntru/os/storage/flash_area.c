@@ -55,25 +55,35 @@ static uint32_t area_sector_end(const void *user, uint32_t offset)
 	return (uint32_t)(page.start_offset - area->fa_off) + (uint32_t)page.size;
 }
 
-#define IS_DEVICE(node) || device == DEVICE_DT_GET(node)
-#define IS_ONE_OF(driver, compatible)                                                              \
-	(false IF_ENABLED(driver, (DT_FOREACH_STATUS_OKAY(compatible, IS_DEVICE))))
+#define DEVICE_OF(node) DEVICE_DT_GET(node),
+#define DEVICES(driver, compatible)                                                                \
+	IF_ENABLED(driver, (DT_FOREACH_STATUS_OKAY(compatible, DEVICE_OF)))
 
 /* Only chips with no ECC, whose manuals and drivers both allow a second write. */
+static const struct device *const overwriters[] = {
+/* clang-format off */
+#ifndef CONFIG_SOC_NRF52832 /* It limits the writes to each 512 bytes. */
+	DEVICES(CONFIG_SOC_FLASH_NRF, nordic_nrf52_flash_controller)
+#endif
+	DEVICES(CONFIG_SOC_FLASH_NRF, nordic_nrf53_flash_controller)
+	DEVICES(CONFIG_SOC_FLASH_NRF, nordic_nrf91_flash_controller)
+	DEVICES(CONFIG_SOC_FLASH_STM32, st_stm32f2_flash_controller)
+	DEVICES(CONFIG_SOC_FLASH_STM32, st_stm32f4_flash_controller)
+	DEVICES(CONFIG_SOC_FLASH_STM32, st_stm32f7_flash_controller)
+	DEVICES(CONFIG_FLASH_SIMULATOR_DOUBLE_WRITES, zephyr_sim_flash)
+	NULL,
+	/* clang-format on */
+};
+
 static bool overwrites(const struct device *device)
 {
-	const int abilities = flash_params_get_erase_cap(flash_get_parameters(device));
-
-	return (abilities & FLASH_ERASE_C_EXPLICIT) == 0 ||
-	       /* The nRF52832 limits the writes to each 512 bytes. */
-	       (IS_ONE_OF(CONFIG_SOC_FLASH_NRF, nordic_nrf52_flash_controller) &&
-		!IS_ENABLED(CONFIG_SOC_NRF52832)) ||
-	       IS_ONE_OF(CONFIG_SOC_FLASH_NRF, nordic_nrf53_flash_controller) ||
-	       IS_ONE_OF(CONFIG_SOC_FLASH_NRF, nordic_nrf91_flash_controller) ||
-	       IS_ONE_OF(CONFIG_SOC_FLASH_STM32, st_stm32f2_flash_controller) ||
-	       IS_ONE_OF(CONFIG_SOC_FLASH_STM32, st_stm32f4_flash_controller) ||
-	       IS_ONE_OF(CONFIG_SOC_FLASH_STM32, st_stm32f7_flash_controller) ||
-	       IS_ONE_OF(CONFIG_FLASH_SIMULATOR_DOUBLE_WRITES, zephyr_sim_flash);
+	for (size_t i = 0; overwriters[i] != NULL; i++) {
+		if (overwriters[i] == device) {
+			return true;
+		}
+	}
+	return (flash_params_get_erase_cap(flash_get_parameters(device)) &
+		FLASH_ERASE_C_EXPLICIT) == 0;
 }
 
 int ntru_flash_describe(struct ntru_flash *flash, const struct flash_area *area)

@@ -51,7 +51,7 @@ static int find(const struct ntru_key_store *store, const struct ntru_flash *fla
 
 int ntru_spare_load(const struct ntru_key_store *store, uint8_t *secret, size_t size)
 {
-	uint8_t slot[SLOT_SIZE] __aligned(4);
+	uint8_t slot[SLOT_SIZE] __aligned(4) = {0};
 	struct ntru_flash flash;
 	int result = ntru_flash_describe(&flash, store->area);
 
@@ -104,7 +104,7 @@ static int make_room(const struct ntru_key_store *store, const struct ntru_flash
 
 int ntru_spare_save(const struct ntru_key_store *store, const uint8_t *secret, size_t len)
 {
-	uint8_t slot[SLOT_SIZE] __aligned(4);
+	uint8_t slot[SLOT_SIZE] __aligned(4) = {0};
 	struct ntru_flash flash;
 
 	if (len > NTRU_KEPT_SIZE_MAX || ntru_flash_describe(&flash, store->area) != 0) {
