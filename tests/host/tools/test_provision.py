@@ -9,9 +9,9 @@ import stat
 import pytest
 
 from ntru.fleet import provision
-from ntru.keys import keystore, records
+from ntru.keys import records
 from scripts import provision as verb
-from scripts.emulators.host import link
+from scripts.emulators.host import link, session
 
 
 def run(*arguments):
@@ -123,7 +123,7 @@ def test_a_failing_generator_is_not_swallowed():
 
 
 def shown_key(set_name="ees401ep2"):
-    key = keystore.public_half(records.private_key(set_name))
+    key = session.public_key(records.private_key(set_name))
     return key, base64.b64encode(key).decode()
 
 
@@ -148,7 +148,7 @@ def test_a_node_is_added_to_a_gateway_in_service(tmp_path, save):
     assert command == ["ntru", "node", "enrol", "9"]
     assert bytes.fromhex(secret) == files["node-9.bin"][16:48]
     image = files["node-9.key.bin"]
-    assert base64.b64decode(public_key) == keystore.public_half(image[16 : 16 + 607])
+    assert base64.b64decode(public_key) == session.public_key(image[16 : 16 + 607])
     assert image[16 + 607 + 4 :] == b"\xff" * (6144 - 627)
 
 
