@@ -89,6 +89,9 @@ NTRU_MUST_CHECK int ntru_node_start(const struct ntru_node_config *config);
  */
 NTRU_MUST_CHECK int ntru_node_send(const struct ntru_value *values, size_t count);
 
+/** With CONFIG_NTRU_NODE_GATHER, send the readings that wait without waiting for more. */
+void ntru_node_flush(void);
+
 /** Serve the link until @p timeout, or until ntru_node_wake(). It feeds the watchdog too. */
 void ntru_node_sleep(k_timeout_t timeout);
 

@@ -297,8 +297,7 @@ struct ntru_session_arrival {
 	uint32_t record;  /**< Rises with each try of any reading in the session. */
 	/** Between its last reading and this session, the node came with a spent counter. */
 	bool anew;
-	/** It came in a batch. In a new session, any of the node's last 32 readings may come again.
-	 */
+	/** The node sends batches. In a new session, any of its last 32 readings may come again. */
 	bool batch;
 };
 

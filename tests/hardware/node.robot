@@ -8,7 +8,7 @@ Library             ${CURDIR}/../zephyr/samples/operator_desk.py
 
 
 *** Test Cases ***
-The Node Shakes Hands Through The Accelerator, Before And After A Reset
+The Node Shakes Hands Through The Accelerator, And Resumes After A Reset
     Deploy
     On    node    sysbus.i2c0.sensor Temperature -3.21
     Run For    1.5
@@ -25,7 +25,7 @@ The Node Shakes Hands Through The Accelerator, Before And After A Reset
     Reset    node
     Run For    1.5
     Readings Should Be    2.0
-    Handshakes Should Be    2
+    Handshakes Should Be    1
     Stack Should Have Room
 
 

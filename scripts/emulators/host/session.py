@@ -68,6 +68,9 @@ class Node(_End):
         self.events: list[str] = []
         #: How long the last poll asked to sleep, in milliseconds.
         self.wait = 0
+        #: After `extend()`: what is in flash, and what the gateway said at the last resumption.
+        self.ticket: bytes | None = None
+        self.memo = b""
         self._acknowledged = 0
         self._kept = [bytes(record), bytes(key)]  # the structs point into them
         self._identity = link.identity(self._kept[0])
@@ -86,6 +89,36 @@ class Node(_End):
             store_key=self._store_key,
             event=self._event,
         )
+
+    def extend(self, ticket: bytes | None = None) -> None:
+        """Offer an extended session. Call it before the first poll, with any stored `ticket`."""
+        self.ticket = ticket
+        self._extension = self._context.struct(
+            "ntru_session_node",
+            load_ticket=self._load_ticket,
+            store_ticket=self._store_ticket,
+            next_batch=self._next_batch,
+            memo=self._memo,
+        )
+        for name in ("load_ticket", "store_ticket", "next_batch", "memo"):
+            setattr(self._node, name, getattr(self._extension, name))
+        self._node.extended = True
+
+    def _load_ticket(self, out: core.CData) -> int:
+        if self.ticket is None:
+            return -errno.ENOENT
+        core.ffi.memmove(out, self.ticket, len(self.ticket))
+        return 0
+
+    def _store_ticket(self, ticket: core.CData) -> int:
+        self.ticket = core.read(ticket, core.lib.NTRU_SESSION_TICKET_SIZE) if ticket else None
+        return 0
+
+    def _next_batch(self, out: core.CData, size: int, number: core.CData) -> int:
+        return self._next(out, size, number)
+
+    def _memo(self, memo: core.CData, length: int) -> None:
+        self.memo = core.read(memo, length)
 
     def _next(self, out: core.CData, size: int, number: core.CData) -> int:
         number[0] = self._acknowledged
@@ -177,6 +210,14 @@ class Gateway(_End):
             command_done=self._command_done,
         )
 
+    def extend(self) -> None:
+        """Take offers of extended sessions. A batch is delivered as it is."""
+        self._extension = self._context.struct(
+            "ntru_session_gateway", deliver_batch=self._deliver_batch
+        )
+        self._gateway.deliver_batch = self._extension.deliver_batch
+        self._gateway.extended = True
+
     def _find(self, node: int, peer: core.CData) -> int:
         if (known := self._nodes.get(node)) is None:
             return -errno.ENOENT
@@ -194,6 +235,9 @@ class Gateway(_End):
     def _deliver(self, node: int, payload: core.CData, length: int) -> int:
         self.delivered.append(link.Received(node, core.read(payload, length)))
         return 0
+
+    def _deliver_batch(self, node: int, _place: int, payload: core.CData, length: int) -> int:
+        return self._deliver(node, payload, length)
 
     def _command(self, node: int, out: core.CData, size: int, number: core.CData) -> int:
         number[0] = self._nodes[node].commands_done

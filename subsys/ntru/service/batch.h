@@ -14,7 +14,7 @@
 #define BATCH_READINGS_MAX 32
 #define BATCH_NOTES_MAX    8
 #define BATCH_ENTRIES      7
-#define BATCH_NAMES_SIZE   512
+#define BATCH_NAMES_SIZE   384
 /* An entry's length and CRC-32, by which a node knows it. */
 #define BATCH_DIGEST_SIZE 5
 

@@ -107,6 +107,12 @@ void ntru_node_core_init(struct ntru_node *node);
  */
 int ntru_node_core_send(struct ntru_node *node, const struct ntru_value *values, size_t count);
 
+/* Has the next session open with a full handshake, and not from the ticket. */
+static inline void ntru_node_core_shake_hands(struct ntru_node *node)
+{
+	node->session->state.renew = true;
+}
+
 /* Has the readings that are being gathered go with the next poll. */
 void ntru_node_core_flush(struct ntru_node *node);
 

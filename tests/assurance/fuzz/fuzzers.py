@@ -58,7 +58,13 @@ FUZZERS = {
             4096,
             300,
         ),
-        Fuzzer("packets", ("packets/*.c",), r"link/channel/|senml/", 1024, 3000),
+        Fuzzer(
+            "packets",
+            ("packets/*.c",),
+            r"link/channel/|senml/|service/(gateway_batch|packing)",
+            1024,
+            3000,
+        ),
         Fuzzer(
             "messages",
             ("link/messages.c", *_WORLD),
@@ -106,7 +112,12 @@ def build(fuzzer, stand_ins=None, extra=()):
     senml, senml_flags = recipe.senml()
     files = [HERE / "fuzz.c", HERE / "input.c", HERE / "keys.c", _SUPPORT / "prng.c"]
     files += [file.resolve() for each in fuzzer.files for file in sorted(HERE.glob(each))]
-    files += [*cbuild.sources(recipe.LINK_FOLDERS), *(senml if fuzzer.name == "packets" else ())]
+    files += cbuild.sources(recipe.LINK_FOLDERS)
+    if fuzzer.name == "packets":
+        files += [
+            *senml,
+            *(cbuild.CORE / "service" / it for it in ("gateway_batch.c", "packing.c")),
+        ]
     flags = (*_FLAGS, *extra, *senml_flags, "-Wno-unused-but-set-variable")  # zcbor has one.
     flags += (f"-fsanitize-coverage-ignorelist={HERE / 'unguided.txt'}",)
     libraries = _LIBRARIES

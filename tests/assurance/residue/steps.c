@@ -213,6 +213,30 @@ static int node_resets(void)
 	return 0;
 }
 
+static int node_offers_an_extended_session(void)
+{
+	tour.node.extended = tour.gateway.extended = true;
+	tour.node.rekey_ms = TOUR_EXPIRY_MS / 2;
+	tour.taken = tour.posted;
+	return node_polls();
+}
+
+/* It only loads its ticket. */
+static int node_rests(void)
+{
+	tour.node.is_resting = true;
+
+	const int err = node_polls();
+
+	tour.node.is_resting = false;
+	return err;
+}
+
+static int gateway_answers(void)
+{
+	return ntru_session_gateway_answer(&tour.gateway, TOUR_NODE, tour.own.text, TOUR_READING);
+}
+
 static int gateway_receives(void)
 {
 	return ntru_session_gateway_receive(&tour.gateway, INBOX, tour_take());
@@ -297,7 +321,9 @@ static int receiver_times_out(void)
 	{                                                                                          \
 		.name = #call_, .call = (call_), .error = (error_), .flags = (flags_), __VA_ARGS__ \
 	}
-#define BOTH (HELLO | NODE | LIVE)
+#define BOTH    (HELLO | NODE | LIVE)
+#define NEXT    (PENDING | NEXT_TICKET)
+#define TICKETS (TICKET | KEPT_TICKET)
 
 const struct tour_step tour_steps[] = {
 	STEP(keygen, 0, OUT, .keep = tour.own.blobs[0]),
@@ -362,6 +388,35 @@ const struct tour_step tour_steps[] = {
 	STEP(gateway_receives, -ENOENT, HELLO | NODE),
 	STEP(node_receives, 0, HELLO),
 	STEP(node_polls_much_later, 0, HELLO | HANDSHAKE),
+	STEP(node_resets, 0, 0),
+	/* An extended session, its renewal, a reset, and the resumption. */
+	STEP(node_offers_an_extended_session, 0, HELLO | HANDSHAKE),
+	STEP(gateway_receives, 0, HELLO | HANDSHAKE | NEXT),
+	STEP(node_receives, 0, HELLO | NODE | TICKET | NEXT),
+	STEP(node_sends_a_reading, 0, HELLO | NODE | TICKET | NEXT),
+	STEP(gateway_receives, 0, BOTH | TICKETS | OUT),
+	STEP(node_receives, 0, BOTH | TICKETS),
+	STEP(gateway_answers, 0, BOTH | TICKETS),
+	STEP(node_receives, -ENOTSUP, BOTH | TICKETS),
+	STEP(node_polls_later, 0, BOTH | TICKETS | HANDSHAKE),
+	STEP(gateway_receives, 0, BOTH | TICKETS | HANDSHAKE | NEXT),
+	STEP(node_receives, 0, BOTH | TICKETS | NEXT),
+	STEP(node_resets, 0, LIVE | KEPT_TICKET | NEXT),
+	STEP(node_rests, 0, LIVE | TICKETS | NEXT),
+	STEP(node_polls, 0, HELLO | LIVE | TICKETS | NEXT),
+	STEP(gateway_receives_a_forgery, -EBADMSG, HELLO | LIVE | TICKETS | NEXT),
+	STEP(gateway_receives, 0, HELLO | TICKETS | NEXT),
+	STEP(node_receives_a_forgery, -EBADMSG, HELLO | TICKETS | NEXT),
+	STEP(node_receives, 0, HELLO | NODE | TICKETS | NEXT),
+	STEP(node_polls, 0, HELLO | NODE | TICKETS | NEXT),
+	STEP(gateway_receives, 0, BOTH | TICKETS),
+	/* The gateway forgets the ticket, and refuses it. */
+	STEP(gateway_forgets, 0, HELLO | NODE | TICKET),
+	STEP(node_resets, 0, 0),
+	STEP(node_rests, 0, TICKET),
+	STEP(node_offers_an_extended_session, 0, HELLO | TICKET),
+	STEP(gateway_receives, -ENOENT, HELLO | TICKET),
+	STEP(node_receives, 0, HELLO),
 	STEP(node_resets, 0, 0),
 
 	/* The offer, the request, the fragments, the offer again, and the confirmation. */

@@ -22,7 +22,7 @@ FUNCTIONS = [
     f"tour_{name}" for name in ["start", "next", "call", "finish", "hide", "known", "known_size"]
 ]
 NAME, FLAGS = 0, 12  # In struct tour_step.
-MAIL = 24000  # The size of the first member of tour.known.
+MAIL = 32000  # The size of the first member of tour.known.
 HASHES_PUBLIC_KEY = 1 << 12
 
 QUICK = Image("cortex-m0", "-Os", "small", sets=("ees401ep2",))

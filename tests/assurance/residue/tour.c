@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "link/common/message.h"
+
 #define HIDE(object) memset(&(object), 0, sizeof(object))
 
 struct tour tour;
@@ -152,6 +154,25 @@ static void command_done(void *user, uint32_t node, uint32_t id)
 	tour.has_command = false;
 }
 
+static int load_ticket(void *user, uint8_t *ticket)
+{
+	(void)user;
+	for (size_t i = 0; i < sizeof(tour.own.ticket); i++) {
+		((volatile uint8_t *)ticket)[i] = tour.own.ticket[i];
+	}
+	return tour.has_ticket ? 0 : -ENOENT;
+}
+
+static int store_ticket(void *user, const uint8_t *ticket)
+{
+	(void)user;
+	for (size_t i = 0; i < sizeof(tour.own.ticket); i++) {
+		tour.own.ticket[i] = ((const volatile uint8_t *)ticket)[i];
+	}
+	tour.has_ticket = true;
+	return 0;
+}
+
 static uint32_t channel_now(void *user)
 {
 	return (uint32_t)now(user);
@@ -202,6 +223,8 @@ static void start_link(void)
 		.acknowledged = acknowledged,
 		.command = obey,
 		.store_key = store_key,
+		.load_ticket = load_ticket,
+		.store_ticket = store_ticket,
 	};
 	tour.gateway = (struct ntru_session_gateway){
 		.ctx = &tour.ctx,
@@ -275,6 +298,9 @@ bool tour_finish(const struct tour_step *step, int result)
 	tour.known.times[1] = (uint32_t)tour.node.state.reading_backoff.due;
 	tour.known.times[2] = tour.known.times[0] - tour.now;
 	tour.known.times[3] = tour.known.times[1] - tour.now;
+	tour.known.times[4] = (uint32_t)tour.node.state.confirm_backoff.due;
+	tour.known.times[5] = tour.node.state.hello_backoff.wait;
+	tour.known.times[6] = tour.node.state.reading_backoff.wait;
 	tour.known.nonce = tour.slot.arrival.nonce;
 	tour.known.hello = tour.slot.pending_hello;
 	if (result < 0 || step->error != 0) {
@@ -289,7 +315,8 @@ bool tour_finish(const struct tour_step *step, int result)
 void tour_hide(unsigned int flags)
 {
 	const struct ntru_set_info *info = ntru_set_info(tour.set);
-	const size_t hello = 48U + info->ciphertext_size + info->public_key_size;
+	const bool renews = tour.node.state.hello[1] == TYPE_RENEW;
+	const size_t hello = 48U + (renews ? 0 : info->ciphertext_size) + info->public_key_size;
 
 	/* The link writes public keys there to hash them. All have the header of the node's. */
 	if (tour.known.node_key[0] != 0 && memcmp(&tour.workspace, tour.known.node_key, 5) == 0) {
@@ -298,8 +325,9 @@ void tour_hide(unsigned int flags)
 	HIDE(tour.own);
 	HIDE(tour.known);
 	/* Their jitter comes from tags that were sent. */
-	HIDE(tour.node.state.hello_backoff.due);
-	HIDE(tour.node.state.reading_backoff.due);
+	HIDE(tour.node.state.hello_backoff);
+	HIDE(tour.node.state.reading_backoff);
+	HIDE(tour.node.state.confirm_backoff);
 	/* A session's name is no secret, nor is the end of its hello. */
 	HIDE(tour.slot.pending_nonce);
 	HIDE(tour.slot.pending_hello);
@@ -330,6 +358,15 @@ void tour_hide(unsigned int flags)
 	}
 	if ((flags & LIVE) != 0) {
 		HIDE(tour.slot.live);
+	}
+	if ((flags & TICKET) != 0) {
+		HIDE(tour.node.state.ticket);
+	}
+	if ((flags & KEPT_TICKET) != 0) {
+		HIDE(tour.slot.ticket.secret);
+	}
+	if ((flags & NEXT_TICKET) != 0) {
+		HIDE(tour.slot.pending_ticket.secret);
 	}
 	if ((flags & DISPATCH) != 0) {
 		HIDE(tour.dispatch.transfer.key);

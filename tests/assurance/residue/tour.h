@@ -17,7 +17,7 @@
 #define TOUR_TEXT      (NTRU_SEAL_CHUNK_SIZE + 40)
 #define TOUR_READING   24
 #define TOUR_MTU       200
-#define TOUR_LETTERS   48
+#define TOUR_LETTERS   64
 #define TOUR_EXPIRY_MS 1000
 #define TOUR_ROOM      (NTRU_SESSION_WELCOME_SIZE_MAX + TOUR_TEXT)
 
@@ -37,6 +37,9 @@ enum tour_flags {
 	ONLY_SVES = 1 << 10,
 	ONLY_SNTRUP = 1 << 11,
 	HASHES_PUBLIC_KEY = 1 << 12, /* last of all, which leaves that hash's state on the stack */
+	TICKET = 1 << 13,            /* the node's ticket may hold a secret, */
+	KEPT_TICKET = 1 << 14,       /* the gateway's, */
+	NEXT_TICKET = 1 << 15,       /* and that of its pending session */
 };
 
 struct tour_step {
@@ -56,16 +59,17 @@ struct tour {
 		uint8_t text[TOUR_TEXT];
 		uint8_t blobs[2][NTRU_PRIVATE_KEY_SIZE_MAX]; /* the node's and the gateway's */
 		uint8_t inbox[TOUR_ROOM];
+		uint8_t ticket[NTRU_SESSION_TICKET_SIZE];
 		uint8_t record[NTRU_SESSION_OVERHEAD + TOUR_READING];
 	} own;
 	/* What anyone may know, so copies of it may lie anywhere. */
 	struct {
-		uint8_t mail[24000]; /* every letter so far, end to end */
+		uint8_t mail[32000]; /* every letter so far, end to end */
 		uint8_t node_key[NTRU_PUBLIC_KEY_SIZE_MAX];
 		struct ntru_private_key keys[3]; /* which have only pointers and a fingerprint */
 		struct ntru_link_identity identity;
 		struct ntru_session_reply reply;
-		uint32_t times[4]; /* of the node's next tries, whose jitter comes from sent tags */
+		uint32_t times[7]; /* of the node's next tries, whose jitter comes from sent tags */
 		uint32_t nonce;    /* that names the session: four bytes of its welcome */
 		uint32_t hello;    /* and four of its hello */
 	} known;
@@ -78,6 +82,7 @@ struct tour {
 	uint32_t counter;
 	bool has_reading;
 	bool has_command;
+	bool has_ticket;
 	bool forge; /* the next packet of a channel */
 
 	uint8_t out[TOUR_ROOM];

@@ -35,6 +35,7 @@ SESSION = (
     "tests/link/protocol/test_handshake.c -k direct",
 )
 DOWNLINK = ("tests/link/protocol/test_downlink.c -k direct",)
+RESUME = ("tests/link/protocol/test_resume.c -k direct",)
 IMPORT = ("tests/core/sves/test_import.c",)
 LOG = ("tests/core/store/test_faults.c", "tests/core/store/test_log.c")
 
@@ -116,6 +117,30 @@ CHECKS = (
         "false",
         DOWNLINK,
     ),
+    ("tag/binder", "link/session/resumed.c", "ct_reveal(wrong) != 0", "wrong == 1", RESUME),
+    (
+        "tag/resume",
+        "link/session/resumed.c",
+        "ntru_link_gate_check(peer.secret, request, RESUME_SIZE)",
+        "0",
+        RESUME,
+    ),
+    ("revocation/resume", "link/session/resumed.c", "if (peer.revoked)", "if (false)", RESUME),
+    (
+        "ticket/key",
+        "link/session/resumed.c",
+        "!has_key(link, ticket->key_id)",
+        "(has_key(link, ticket->key_id) && false)",
+        RESUME,
+    ),
+    (
+        "ticket/stored",
+        "link/session/resume.c",
+        "err = ntru_node_store_ticket(",
+        "ntru_node_store_ticket(",
+        RESUME,
+    ),
+    ("replay/batch", "link/session/gateway.c", "counter < slot->batch_next", "false", RESUME),
     (
         "counter/node",
         "link/common/sender.c",

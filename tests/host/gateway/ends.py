@@ -9,6 +9,7 @@ from ntru.gateway.bridge import Bridge
 from ntru.gateway.folder import Folder
 from ntru.gateway.hub import Hub
 from ntru.gateway.ports import SerialPort
+from ntru.native import core
 from scripts.emulators.host import link, senml, session
 
 
@@ -64,6 +65,21 @@ class Bridged(session.Gateway):
     def reset_device(self, erased):
         fresh = {it.node: session.Enrolment(it.secret, it.public_key) for it in self._listed}
         super().__init__(self._keys, fresh if erased else self._nodes)
+        self.extend()
+        self._dictionaries = core.ffi.new("struct ntru_dictionary[]", len(self._nodes))
+        self._take_pack = core.ffi.callback("ntru_pack_fn", lambda _, *it: self._deliver(*it))
+
+    def _deliver_batch(self, node, place, payload, length):
+        arrival = core.ffi.addressof(self._gateway[0], "arrival")
+        return core.lib.ntru_dictionary_read(
+            self._dictionaries + place,
+            node,
+            arrival,
+            payload,
+            length,
+            self._take_pack,
+            core.ffi.NULL,
+        )
 
     def start(self, store):
         self._output, self._bridge, self._rest = store, Bridge(store, live=True), b""
@@ -78,7 +94,7 @@ class Bridged(session.Gateway):
         super()._deliver(node, payload, length)
         came = self._gateway.arrival
         fields = f'"session":"{came.session}-{came.nonce:08x}","record":{came.record},'
-        fields += '"anew":true,' * came.anew
+        fields += '"anew":true,' * came.anew + '"batch":true,' * came.batch
         line = "[{" + fields + senml.to_json(node, self.delivered.pop().payload)[2:]
         self.printed.append(line)
         crc = f"0x{zlib.crc32(line.encode()):08x}"

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ntru.native import core
 from scripts.emulators.host import senml, session
+from tests.link.protocol.reference_batch import Reading, Writer
 
 HELLO = 2
 COUNTER_BLOCK = 16
@@ -30,6 +31,7 @@ class Queued(NamedTuple):
 class Flash:
     boot: int = 0
     reserved: int = 0
+    ticket: bytes | None = None
     queue: list = field(default_factory=list)
 
 
@@ -62,9 +64,53 @@ class Link(session.Node):
         return 0
 
 
+class BatchLink(Link):
+    """As the node service: it resumes, and sends its queue in batches."""
+
+    def __init__(self, door):
+        super().__init__(door)
+        self.extend(door.flash.ticket)
+        self._writer, self._offered, self._id = None, 0, 0
+
+    def _store_ticket(self, ticket):
+        super()._store_ticket(ticket)
+        self.door.flash.ticket = self.ticket
+        return 0
+
+    def _event(self, event):
+        super()._event(event)
+        if self.events[-1] in ("opened", "resumed", "renewed"):
+            self._writer = Writer(self.memo if self.events[-1] == "resumed" else b"")
+            self._offered = 0
+
+    def _next_batch(self, out, _size, number):
+        flash = self.door.flash
+        self._offered = self._offered or min(len(flash.queue), 5)
+        readings = []
+        for truth, boot, seq, uptime in flash.queue[: self._offered]:
+            age = self.now - uptime if boot == flash.boot and uptime <= self.now else None
+            if age is None:
+                self.door.ageless.add(truth)
+            readings.append(Reading(boot, seq, age, [("open", "", 0, 0), ("cycles", "", truth, 0)]))
+        if not readings:
+            return -errno.ENODATA
+        payload = self._writer.write(readings)
+        core.ffi.memmove(out, payload, len(payload))
+        number[0] = self._acknowledged
+        return len(payload)
+
+    def _pop(self, number):
+        if self._offered:
+            self._writer.acknowledged()
+        for _ in range(self._offered or 1):
+            super()._pop(number)
+        self._offered = 0
+        return 0
+
+
 class Door:
-    def __init__(self, keys, truths):
-        self.keys, self._truths = keys, truths
+    def __init__(self, keys, truths, link=Link):
+        self.keys, self._truths, self._kind = keys, truths, link
         self.flash, self._image = Flash(), Flash()
         self.acknowledged = []
         #: Readings that were sent with no age, and those queued behind one with the same numbers.
@@ -73,7 +119,9 @@ class Door:
 
     def reset(self):
         self.flash.boot += 1
-        self.link = Link(self)
+        if self._kind is BatchLink:
+            self.flash.boot = max([self.flash.boot, *(it.boot + 1 for it in self.flash.queue)])
+        self.link = self._kind(self)
         self._left_over = self.flash.queue[-1:]
 
     def erase_settings(self):

@@ -15,10 +15,11 @@ import pytest
 
 from ntru.gateway import service
 from ntru.gateway.folder import STORE
+from ntru.gateway.store import Store
 from ntru.simulate import fleet_files
 from scripts.emulators.processes import PATIENCE, free_port, mosquitto, subscriber, wait_for
 from tests.host.gateway.ends import Bridged, Linux
-from tests.host.gateway.lives import Door
+from tests.host.gateway.lives import BatchLink, Door, Link
 from tests.host.gateway.support import make
 
 STEP_MS = 700
@@ -45,12 +46,12 @@ LOST, DELAYED, DAMAGED = 0.1, 0.05, 0.04
 
 
 class World:
-    def __init__(self, tmp_path, kind, seed, port, monkeypatch):
+    def __init__(self, tmp_path, kind, link, seed, port, monkeypatch):
         self.chance, self.events = random.Random(seed), Counter()
         self.folder, self.clock, self.calm = make(tmp_path, 3), 1.8e9, False
         monkeypatch.setattr(time, "time", lambda: self.clock)
         truths = itertools.count()
-        self.doors = [Door(keys, truths) for keys in fleet_files.read(self.folder)]
+        self.doors = [Door(keys, truths, link) for keys in fleet_files.read(self.folder)]
         self.gateway = kind(self.folder, self.damage)
         service.add_arguments(parser := argparse.ArgumentParser())
         self.files = (tmp_path / "out.jsonl", tmp_path / "out.csv")
@@ -167,13 +168,14 @@ def by_the_documented_rule(lines):
 
 
 @pytest.mark.parametrize("kind", [Linux, Bridged])
+@pytest.mark.parametrize("link", [Link, BatchLink])
 @pytest.mark.parametrize(
     "seed", [1, *(pytest.param(seed, marks=pytest.mark.full) for seed in range(2, 7))]
 )
-def test_each_acknowledged_reading_is_stored_and_output(tmp_path, monkeypatch, kind, seed):
+def test_each_acknowledged_reading_is_stored_and_output(tmp_path, monkeypatch, kind, link, seed):
     port = free_port()
     with mosquitto(tmp_path, port), subscriber(port, "ntru/+/reading") as heard:
-        world = World(tmp_path, kind, seed, port, monkeypatch)
+        world = World(tmp_path, kind, link, seed, port, monkeypatch)
         try:
             while len(world.acknowledged) < 500 or not all(map(world.events.get, EVENTS)):
                 world.step()
@@ -206,3 +208,36 @@ def test_each_acknowledged_reading_is_stored_and_output(tmp_path, monkeypatch, k
     if kind is Bridged:
         twins = set().union(*(door.twins for door in world.doors))
         assert world.acknowledged - twins <= by_the_documented_rule(world.gateway.printed)
+
+
+@pytest.mark.parametrize("kind", [Linux, Bridged])
+@pytest.mark.parametrize("event", ["reset", "restart"])
+def test_a_batch_whose_ack_is_lost_is_stored_once(tmp_path, kind, event):
+    folder = make(tmp_path, 1)
+    door = Door(fleet_files.read(folder)[0], itertools.count(), BatchLink)
+    gateway = kind(folder, bytes)
+
+    def exchange():
+        flying = door.poll(STEP_MS)
+        while flying:
+            for answer in gateway.take(flying.pop(0)):
+                flying += [*door.receive(answer), *door.poll(0)]
+
+    with Store(folder / STORE) as store:
+        gateway.start(store)
+        exchange()
+        for _ in range(3):
+            door.measure()
+        assert gateway.take(*door.poll(0))
+        if event == "reset":
+            door.reset()
+        else:
+            gateway.stop()
+            gateway.start(store)
+            gateway.reset_device(erased=False)
+        for _ in range(3):
+            exchange()
+        gateway.stop()
+        assert not door.flash.queue
+        assert [row.seq for row in store.after(0, 10)] == [0, 1, 2]
+        assert store.totals()["duplicates"] == 3

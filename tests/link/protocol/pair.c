@@ -203,6 +203,78 @@ void pair_start(const struct ntru_set *set, uint64_t seed)
 	};
 }
 
+static int load_ticket(void *user, uint8_t *ticket)
+{
+	(void)user;
+	memcpy(ticket, pair.ticket, sizeof(pair.ticket));
+	return pair.has_ticket ? 0 : -ENOENT;
+}
+
+static int store_ticket(void *user, const uint8_t *ticket)
+{
+	(void)user;
+	if (pair.ticket_error == 0) {
+		pair.has_ticket = ticket != NULL;
+		memmove(pair.ticket, ticket != NULL ? ticket : pair.ticket, sizeof(pair.ticket));
+		pair.ticket_writes++;
+	}
+	return pair.ticket_error;
+}
+
+static int ask(void *user, uint8_t *payload, size_t size)
+{
+	(void)user;
+	return write_number(pair.answered, pair.asked, payload, size, &(uint32_t){0});
+}
+
+static int take_answer(void *user, const uint8_t *payload, size_t len)
+{
+	(void)user;
+	if (len != 4 || get_be32(payload) != pair.answered + 1) {
+		return -EALREADY;
+	}
+	pair.answered++;
+	return 0;
+}
+
+static void mail(void *user)
+{
+	((struct pair *)user)->mails++;
+}
+
+static bool has_mail(void *user, uint32_t node)
+{
+	(void)node;
+	return ((struct pair *)user)->has_mail;
+}
+
+static void echo(void *user, uint32_t node, const uint8_t *payload, size_t len)
+{
+	NTRU_IGNORE(
+		ntru_session_gateway_answer(&((struct pair *)user)->gateway, node, payload, len));
+}
+
+static int deliver_batch(void *user, uint32_t node, size_t place, const uint8_t *payload,
+			 size_t len)
+{
+	assert_true(place < PAIR_SLOTS);
+	return pair.gateway.deliver(user, node, payload, len);
+}
+
+void pair_extend(void)
+{
+	pair.node.extended = pair.gateway.extended = true;
+	pair.node.load_ticket = load_ticket;
+	pair.node.store_ticket = store_ticket;
+	pair.node.request = ask;
+	pair.node.answer = take_answer;
+	pair.node.mail = mail;
+	pair.node.next_batch = next;
+	pair.gateway.has_mail = has_mail;
+	pair.gateway.request = echo;
+	pair.gateway.deliver_batch = deliver_batch;
+}
+
 void pair_open(void)
 {
 	pair_start(RIG_SET, 1);

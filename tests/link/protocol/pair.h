@@ -10,7 +10,7 @@
 #include <ntru/session.h>
 
 #include "base/bytes.h"
-#include "link/session/session.h"
+#include "link/session/ticket.h"
 
 #define PAIR_SLOTS 2
 
@@ -39,6 +39,14 @@ struct pair {
 	uint32_t obeyed; /* the last command, which is likewise a number */
 	unsigned int events[NTRU_SESSION_RENEWED + 1];
 	uint32_t wait;
+	uint8_t ticket[NTRU_SESSION_TICKET_SIZE]; /* in flash */
+	bool has_ticket;
+	unsigned int ticket_writes;
+	int ticket_error;
+	uint32_t asked; /* request n is answered with n */
+	uint32_t answered;
+	unsigned int mails;
+	bool has_mail;
 
 	struct ntru_session_gateway gateway;
 	struct ntru_session_slot slots[PAIR_SLOTS];
@@ -69,6 +77,9 @@ void pair_start(const struct ntru_set *set, uint64_t seed);
 
 /* The same with the rig's usual set, and then a handshake and one reading. */
 void pair_open(void);
+
+/* Gives both ends extended sessions, in which readings go as batches. Call it before any poll. */
+void pair_extend(void);
 
 void pair_make_key(struct key *key, const struct ntru_set *set);
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The Noise layer against the clatter crate: both modes, with clatter in each role."""
+"""The Noise layer against the clatter crate: each pattern, with clatter in each role."""
 
 import pytest
 
@@ -115,3 +115,42 @@ def test_a_session_from_clatter(clatter, gateway_key, node_key):
         (ack,) = gateway.receive(encrypt(clatter, wire.DATA, counter, payload))
         assert clatter("decrypt", ack[:12], ack[12:]) == counter.to_bytes(4)
     assert gateway.delivered == [(NODE, payload) for payload in PAYLOADS]
+
+
+def extended_pair(gateway_key, node_key):
+    """Both ends, a day after their handshake."""
+    node = session.Node(records.node(NODE, SECRET, gateway_key.private), node_key.private, COUNTER)
+    known = session.Enrolment(SECRET, node_key.public)
+    gateway = session.Gateway([gateway_key.private], {NODE: known})
+    node.extend()
+    gateway.extend()
+    node.receive(*gateway.receive(*node.poll()))
+    node.readings.append(b"first")
+    node.receive(*gateway.receive(*node.poll()))
+    node.now = gateway.now = 86_400_000
+    return node, gateway, wire.derive(node.ticket[:32], b"renew")
+
+
+def test_a_renewal_to_clatter(clatter, gateway_key, node_key):
+    node, _, psk = extended_pair(gateway_key, node_key)
+    (renew,) = node.poll()
+    name = clatter("renewal", RESPONDER, renew[:16], psk, b"", b"", b"")
+    assert name.decode() == "Noise_pqNNpsk0_ees743ep1_ChaChaPoly_SHA256"
+    assert clatter("read", renew[16:-16]) == b""
+    header = renew[:1] + bytes([wire.RENEWED]) + renew[2:16]
+    node.receive(wire.gated(SECRET, header + clatter("write", b"")))
+    node.readings.append(b"second")
+    (record,) = node.poll()
+    header = wire.record_header(wire.BATCH, int.from_bytes(renew[12:16]), NODE, wire.EXTENDED)
+    assert clatter("decrypt", header, record[8:]) == b"second"
+
+
+def test_a_renewal_from_clatter(clatter, gateway_key, node_key):
+    _, gateway, psk = extended_pair(gateway_key, node_key)
+    header = wire.header(wire.RENEW, gateway_key, NODE, COUNTER + 0x10000)
+    clatter("renewal", INITIATOR, header, psk, b"", b"", b"")
+    (renewed,) = gateway.receive(wire.gated(SECRET, header + clatter("write", b"")))
+    assert clatter("read", renewed[16:-16]) == b""
+    (ack,) = gateway.receive(encrypt(clatter, wire.BATCH, wire.EXTENDED, b"second"))
+    assert clatter("decrypt", ack[:12], ack[12:]) == wire.EXTENDED.to_bytes(4)
+    assert gateway.delivered[-1] == (NODE, b"second")

@@ -21,6 +21,7 @@ from scripts.emulators.host import link
 
 #: Seconds, for a machine that is busy with other work.
 PATIENCE = 300
+BATCH = 9
 
 
 class Console:
@@ -119,6 +120,10 @@ class operator_desk:  # Robot wants the name of the file.
         assert counters == sorted(set(counters)), counters
         assert len({hello[16:48] for hello in hellos}) == count
         assert not any(b"temperature" in message for message in messages)
+
+    def last_reading_should_take_at_most(self, size: int):
+        *_, last = (message for message in self._sent() if message[1] == BATCH)
+        assert len(last) <= size, last
 
     def stack_should_have_room(self, machine="node"):
         unused = re.findall(r"(\d+) of \d+ bytes of stack", self.news(machine, "stack"))

@@ -18,21 +18,23 @@ A Session From The Cortex-M0, Through Reboots Of Each Side
     Handshakes Should Be    1
     Should Have Said    gateway    node 1: interval is now 4 s
 
-    # The node reboots: it connects at the first try, and has kept its interval.
+    # The node reboots: it resumes at the first try, and has kept its interval.
     Reset    node
     Run For    6
     Readings Should Be    2.0    2.1
-    Handshakes Should Be    2
+    Should Have Said    node    session: resumed
+    Handshakes Should Be    1
+    Last Reading Should Take At Most    40
 
     # The gateway reboots: nothing old is accepted, and the node's next reading is not lost.
     Reset    gateway
     Run For    0.3
     Replay Everything
     Readings Should Be
-    Should Say    gateway    totals: accepted=0 replayed=2
+    Should Say    gateway    totals: accepted=0 replayed=1
     Run For    3.5
     Readings Should Be    2.2
-    Handshakes Should Be    3
+    Handshakes Should Be    2
 
     # Readings wait in flash while the gateway is away, through a reboot too.
     On    node    connector Disconnect sysbus.usart3 line

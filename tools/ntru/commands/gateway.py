@@ -55,9 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--fragment-retry-ms",
         type=arguments.within(int, 1, 0xFFFF),
-        default=250,
+        default=0,
         metavar="MS",
-        help="the `retry_ms` of the nodes' channels (default: %(default)s)",
+        help="the least wait before a fragment is offered again (default: it adapts)",
     )
     service.add_arguments(parser)
 

@@ -33,7 +33,7 @@ class Arrival(NamedTuple):
     record: int | None = None
     #: The node has shown that its counters went back.
     anew: bool = False
-    #: The record may hold other readings too.
+    #: The node may have several readings in flight, in one record.
     batch: bool = False
 
     def shares_session(self, other: "Arrival") -> bool:

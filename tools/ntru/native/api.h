@@ -13,6 +13,7 @@
 #include <ntru/session.h>
 #include <ntru/sets.h>
 
+#include "service/gateway_batch.h"
 #include "store/record.h"
 #include "symmetric/aead.h"
 

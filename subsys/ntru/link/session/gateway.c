@@ -211,10 +211,11 @@ static int take_readings(struct ntru_session_gateway *gateway, struct ntru_sessi
 	gateway->extended_peer = slot->live.extended;
 	gateway->arrival = slot->arrival;
 	gateway->arrival.record = counter - (slot->live.extended ? EXTENDED_COUNTER : 0);
-	gateway->arrival.batch = record[HEADER_TYPE] == TYPE_BATCH;
+	/* Even a plain reading may have been in a batch of the session before. */
+	gateway->arrival.batch = slot->live.extended;
 
-	const int err = gateway->arrival.batch ? take_batch(gateway, slot, counter, len)
-					       : take_single(gateway, slot, len);
+	const int err = record[HEADER_TYPE] == TYPE_BATCH ? take_batch(gateway, slot, counter, len)
+							  : take_single(gateway, slot, len);
 
 	if (err != 0) {
 		return err;

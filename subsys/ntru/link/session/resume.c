@@ -95,6 +95,9 @@ int ntru_node_write_resume(struct ntru_session_node *node)
 		err = ntru_link_gate_write(identity->secret, request, RESUME_SIZE);
 	}
 	node->state.greeting = err == 0;
+	if (err != 0) {
+		ntru_wipe(request, RESUME_SIZE);
+	}
 	return err;
 }
 

@@ -35,7 +35,11 @@ int ntru_ticket_bind(const uint8_t *ticket, const uint8_t key_id[KEY_ID_SIZE],
 
 	memcpy(input, request, RESUME_BINDER);
 	memcpy(input + RESUME_BINDER, key_id, KEY_ID_SIZE);
-	return DERIVE(ticket, "binder", input, sizeof(input), binder, RESUME_BINDER_SIZE);
+
+	const int err = DERIVE(ticket, "binder", input, sizeof(input), binder, RESUME_BINDER_SIZE);
+
+	ntru_wipe(input, sizeof(input)); /* after a failure, its nonce is never published */
+	return err;
 }
 
 int ntru_ticket_open(const uint8_t *ticket, const uint8_t *request,
@@ -59,6 +63,7 @@ int ntru_ticket_open(const uint8_t *ticket, const uint8_t *request,
 	if (err == 0) {
 		ntru_session_extend(session);
 	}
+	ntru_wipe(input, sizeof(input));
 	ntru_wipe(keys, sizeof(keys));
 	return err;
 }

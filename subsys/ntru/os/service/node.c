@@ -45,7 +45,7 @@ static int64_t now(void *user)
 
 static void on_event(void *user, enum ntru_session_event event)
 {
-	if (HAS_COSTS && event == NTRU_SESSION_OPENED) {
+	if (HAS_COSTS && (event == NTRU_SESSION_OPENED || event == NTRU_SESSION_RENEWED)) {
 		ntru_node_costs_welcome();
 	}
 	LOG_INF("session: %s", ntru_session_event_name(event));
@@ -118,6 +118,13 @@ static int start(void)
 	if (err == 0) {
 		ntru_node_core_init(&node);
 	}
+#ifdef CONFIG_NTRU_NODE_MODE_SESSION
+	node.gather = CONFIG_NTRU_NODE_GATHER;
+	/* An image that could only resume would be stranded at its first handshake. */
+	if (err == 0 && ntru_update_on_trial()) {
+		ntru_node_core_shake_hands(&node);
+	}
+#endif
 	return err;
 }
 
@@ -334,6 +341,18 @@ int ntru_node_send(const struct ntru_value *values, size_t count)
 		(void)work();
 	}
 	return err;
+}
+
+void ntru_node_flush(void)
+{
+	lock();
+	if (node.state != NTRU_NODE_STOPPED) {
+		ntru_node_core_flush(&node);
+		if (!HAS_THREAD) {
+			(void)work();
+		}
+	}
+	unlock();
 }
 
 void ntru_node_sleep(k_timeout_t timeout)

@@ -15,6 +15,12 @@ enum moment {
 	ACK,
 	COMMAND,
 	NOTICE,
+	RESUME,
+	RESUMED,
+	BATCH,
+	SHORT_ACK,
+	RENEW,
+	RENEWED,
 	MOMENTS,
 };
 
@@ -65,10 +71,37 @@ static void play(size_t set)
 	note(set, NOTICE, pair_take(&pair.down, TYPE_NOTICE));
 }
 
+static void play_extended(size_t set)
+{
+	world_restore(&fresh[set]);
+	pair_extend();
+	pair_report();
+	pair.now += NTRU_SESSION_EXPIRY_MS;
+	pair_reset_node();
+	pair_poll();
+
+	struct packet packet = note(set, RESUME, pair_take(&pair.up, TYPE_RESUME));
+
+	assert_int_equal(pair_to_gateway(&packet), 0);
+	packet = note(set, RESUMED, pair_take(&pair.down, TYPE_RESUMED));
+	assert_int_equal(pair_to_node(&packet), 0);
+	pair.queued++;
+	pair_poll();
+	packet = note(set, BATCH, pair_take(&pair.up, TYPE_BATCH));
+	assert_int_equal(pair_to_gateway(&packet), 0);
+	packet = note(set, SHORT_ACK, pair_take(&pair.down, TYPE_ACK));
+	assert_int_equal(pair_to_node(&packet), 0);
+	pair_poll();
+	packet = note(set, RENEW, pair_take(&pair.up, TYPE_RENEW));
+	assert_int_equal(pair_to_gateway(&packet), 0);
+	note(set, RENEWED, pair_take(&pair.down, TYPE_RENEWED));
+}
+
 static void prepare_edits(void)
 {
 	for (size_t set = 0; set < WORLD_SETS; set++) {
 		play(set);
+		play_extended(set);
 		for (int moment = 0; moment < MOMENTS; moment++) {
 			SEED(NULL, 0, set, moment, 0, 1, 0, 0, 20, 1);
 			SEED(NULL, 0, set, moment, 1, 1, 0, 0, 2, 1);
@@ -85,8 +118,10 @@ static int deliver(enum moment moment, const struct packet *packet)
 					 exact_copy(packet->bytes, packet->len), packet->len, &node,
 					 exact(RIG_PAYLOAD), RIG_PAYLOAD);
 	}
-	return moment == HELLO || moment == READING ? pair_to_gateway(packet)
-						    : pair_to_node(packet);
+	return moment == HELLO || moment == READING || moment == RESUME || moment == BATCH ||
+			       moment == RENEW
+		       ? pair_to_gateway(packet)
+		       : pair_to_node(packet);
 }
 
 static void edits(struct input *in)
@@ -142,7 +177,9 @@ static void any_done(void *user, uint32_t node, uint32_t id)
 
 static void prepare_records(void)
 {
-	for (int type = TYPE_DATA; type <= TYPE_KEY_ACK; type++) {
+	for (int type = TYPE_DATA; type <= TYPE_ANSWER; type++) {
+		SEED(NULL, 0, 2, 0, type, 0x80, 0, 0, 9, 0, 0, 0, 0, 1);
+		SEED(NULL, 0, 2, 1, type, 0x80, 0, 0, 9, 0, 0, 0, 0, 1);
 		SEED(NULL, 0, 0, 0, type, 0, 0, 0, 9, 0, 0, 0, 0, 1);
 		SEED(NULL, 0, 0, 1, type, 0, 0, 0, 9, 0, 0, 0, 0, 0);
 		SEED(NULL, 0, 1, 1, type, 0, 0, 0, 9, 1, 1, 0, 0x80, 9, 1);
@@ -152,7 +189,10 @@ static void prepare_records(void)
 /* A record of any type and counter, under the session's own key. */
 static void records(struct input *in)
 {
-	world_restore(&moments[take8(in) % WORLD_SETS][ACK].world);
+	const uint8_t choice = take8(in);
+
+	world_restore(&moments[choice % WORLD_SETS][choice / WORLD_SETS % 2 != 0 ? SHORT_ACK : ACK]
+			       .world);
 
 	const bool down = take8(in) % 2 != 0;
 	const enum message_type type = take8(in);

@@ -88,6 +88,14 @@ fn main() {
     };
     let pattern = match mode.as_str() {
         "session" => noise_pqkk_psk2(),
+        "renewal" => HandshakePattern::try_new(
+            "pqNNpsk0",
+            &[],
+            &[],
+            &[&[Token::Psk, Token::E]],
+            &[&[Token::Ekem]],
+        )
+        .unwrap(),
         _ => HandshakePattern::try_new(
             "pqNpsk1",
             &[],
