@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from ntru import arguments, console
+from ntru import arguments, console, inputs
 from ntru.gateway.address import Address
 
 PASSWORD_VARIABLE = "NTRU_MQTT_PASSWORD"
@@ -158,11 +158,7 @@ def _password(path: Path | None) -> str | None:
         return os.environ.get(PASSWORD_VARIABLE)
     with path.open("rb") as file:
         data = file.read(0x10000)
-    try:
-        text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError(f"{path} is not UTF-8 text") from None
-    password = text.rstrip("\r\n")
+    password = inputs.text(data).rstrip("\r\n")
     if not password or "\n" in password or len(data) == 0x10000:
         raise ValueError(f"{path} must hold one line, the password")
     return password
