@@ -27,6 +27,7 @@
 #include <zephyr/kernel.h>
 
 #include <ntru/check.h>
+#include <ntru/command.h>
 #include <ntru/node_state.h>
 #include <ntru/value.h>
 
@@ -34,13 +35,24 @@
 extern "C" {
 #endif
 
-/** An application's callbacks. Each may be NULL, and may call ntru_node_wake() alone. */
+/**
+ * What an application chooses. Each callback may be NULL, and may call only ntru_node_wake(),
+ * ntru_node_interval_ms() and ntru_node_time().
+ */
 struct ntru_node_config {
 	/** The node's state has changed. */
 	void (*state)(void *user, enum ntru_node_state state);
 	/**
-	 * Carry out a command from the gateway. It comes again until this returns 0, and may come
-	 * again after that, so it should set a state and not change one.
+	 * Carry out a command of named values, which <ntru/command.h> reads. Each command comes
+	 * once, and its sender is told the result.
+	 *
+	 * @return 0; -ENOTSUP for a name that you do not know; -EINVAL for a bad value; or another
+	 *         error.
+	 */
+	int (*set)(void *user, const struct ntru_value *values, size_t count);
+	/**
+	 * The same, for a command of bytes. Only one from ntru_gateway_command() may come twice,
+	 * and comes again until this returns 0.
 	 */
 	int (*command)(void *user, const uint8_t *command, size_t len);
 	/**
@@ -53,6 +65,11 @@ struct ntru_node_config {
 	 */
 	size_t (*convert)(void *user, const uint8_t *data, size_t len, struct ntru_value *values);
 	void *user;
+	/**
+	 * The time between readings, until a command sets another: see ntru_node_interval_ms().
+	 * With 0, `interval` goes to @ref set like any other name.
+	 */
+	uint32_t interval_ms;
 };
 
 /** What ntru_node_status() tells. */
@@ -100,6 +117,20 @@ void ntru_node_sleep(k_timeout_t timeout);
  * from anywhere.
  */
 void ntru_node_wake(void);
+
+/**
+ * @return The time between readings: what the command `interval` has last set, in this boot or an
+ *         earlier one, or else ntru_node_config::interval_ms. A change ends ntru_node_sleep().
+ */
+uint32_t ntru_node_interval_ms(void);
+
+/**
+ * Read the gateway's clock.
+ *
+ * @param[out] unix_ms Milliseconds since 1970, in UTC.
+ * @retval -EAGAIN The node has not been given the time in this boot.
+ */
+NTRU_MUST_CHECK int ntru_node_time(int64_t *unix_ms);
 
 /** Read the node's state and counts. */
 void ntru_node_status(struct ntru_node_status *status);

@@ -45,6 +45,7 @@ struct ntru_reading {
 	uint32_t sequence; /**< From 0 in each boot. */
 	uint32_t age_ms;   /**< From its push to this peek, or #NTRU_AGE_UNKNOWN. */
 	uint32_t dropped;  /**< How many readings the queue has dropped in its life. It wraps. */
+	uint64_t taken_ms; /**< The `now_ms` of its push. */
 	uint8_t len;       /**< How much of @ref data counts, as it was pushed. */
 	uint8_t data[NTRU_READING_DATA_MAX];
 };

@@ -5,4 +5,3 @@ find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
 project(sensor_node)
 
 target_sources(app PRIVATE src/main.c)
-target_include_directories(app PRIVATE ../common)

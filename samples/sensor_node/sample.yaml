@@ -43,6 +43,20 @@ tests:
     harness_config:
       robot_testsuite: ../../tests/zephyr/update/sessions.robot
 
+  sample.ntru.update.link:
+    <<: *update
+    extra_args:
+      - SB_CONFIG_BOOTLOADER_MCUBOOT=y
+      - SB_CONFIG_NTRU_UPDATE_TEST_KEY=y
+      - CONFIG_SAMPLE_BLE=n
+      - CONFIG_NTRU_UPDATE_MCUMGR=n
+      - CONFIG_NTRU_NODE_COSTS=n
+      - CONFIG_NTRU_NODE_PRINT_KEY=n
+      - CONFIG_LOG=n
+      - CONFIG_SENSOR_NODE_INTERVAL_MS=2000
+    harness_config:
+      robot_testsuite: ../../tests/zephyr/update/link.robot
+
   sample.ntru.update.sealed:
     <<: *update
     extra_args:

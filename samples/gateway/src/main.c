@@ -11,7 +11,11 @@
 #include <ntru/gateway.h>
 #include <ntru/keys.h>
 
-#include "command.h"
+/* The command of bytes that every node's service knows: this byte, and the seconds. */
+#define COMMAND_INTERVAL      1
+#define COMMAND_INTERVAL_SIZE 5
+#define INTERVAL_MIN_S        1
+#define INTERVAL_MAX_S        86400
 
 #ifdef CONFIG_NTRU_GATEWAY_MODE_SESSION
 

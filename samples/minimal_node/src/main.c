@@ -10,7 +10,10 @@ static float read_moisture(void)
 
 int main(void)
 {
-	if (ntru_node_start(NULL) != 0) {
+	static const struct ntru_node_config config = {
+		.interval_ms = IS_ENABLED(CONFIG_ARCH_POSIX) ? 2000 : 120000};
+
+	if (ntru_node_start(&config) != 0) {
 		return 0; /* The log says why. */
 	}
 	for (;;) {
@@ -23,6 +26,6 @@ int main(void)
 		if (ntru_node_send(values, ARRAY_SIZE(values)) == 0) {
 			printk("a reading is on its way\n");
 		}
-		ntru_node_sleep(IS_ENABLED(CONFIG_ARCH_POSIX) ? K_SECONDS(2) : K_MINUTES(2));
+		ntru_node_sleep(K_MSEC(ntru_node_interval_ms()));
 	}
 }

@@ -11,11 +11,8 @@
 #include <ntru/node.h>
 #include <ntru/recovery.h>
 
-#include "command.h"
-
 /* Time for the handshake, which comes first. */
 #define FIRST_READING_MS (IS_ENABLED(CONFIG_NTRU_NODE_MODE_SESSION) ? 1000 : 0)
-#define INTERVAL_SETTING "node/interval"
 
 /* After so many readings in a row that failed, a reset may free a bus or a driver that is stuck. */
 #define FAILURES_MAX 10
@@ -24,7 +21,6 @@
 #define COLDEST (-10000)
 
 static const struct device *const sensor = DEVICE_DT_GET(DT_ALIAS(ambient_temp0));
-static uint32_t interval_ms = CONFIG_SENSOR_NODE_INTERVAL_MS;
 
 /* Both are in hundredths. */
 static void describe(int16_t temperature, int16_t humidity, struct ntru_value values[VALUES])
@@ -43,30 +39,19 @@ static size_t convert(void *user, const uint8_t *data, size_t len, struct ntru_v
 	return VALUES;
 }
 
-static bool set_interval(const uint8_t *command, size_t len)
-{
-	if (len != COMMAND_INTERVAL_SIZE || command[0] != COMMAND_INTERVAL ||
-	    !IN_RANGE(sys_get_be32(&command[1]), INTERVAL_MIN_S, INTERVAL_MAX_S)) {
-		return false;
-	}
-	interval_ms = sys_get_be32(&command[1]) * MSEC_PER_SEC;
-	printk("interval: %u s\n", interval_ms / MSEC_PER_SEC);
-	ntru_node_wake();
-	return true;
-}
+static struct ntru_node_config config = {
+	.convert = convert,
+	.interval_ms = CONFIG_SENSOR_NODE_INTERVAL_MS,
+};
 
-static int obey(void *user, const uint8_t *command, size_t len)
-{
-	return set_interval(command, len) ? settings_save_one(INTERVAL_SETTING, command, len)
-					  : -ENOTSUP;
-}
-
+/* That release also kept its interval in the settings: a byte, and then the seconds. */
 static int recall(const char *rest, size_t len, settings_read_cb read, void *source, void *user)
 {
-	uint8_t command[COMMAND_INTERVAL_SIZE];
+	uint8_t kept[1 + sizeof(uint32_t)];
 
-	if (read(source, command, sizeof(command)) == (ssize_t)len) {
-		set_interval(command, len);
+	if (read(source, kept, sizeof(kept)) == sizeof(kept) &&
+	    IN_RANGE(sys_get_be32(&kept[1]), 1, 24 * 60 * 60)) {
+		config.interval_ms = sys_get_be32(&kept[1]) * MSEC_PER_SEC;
 	}
 	return 0;
 }
@@ -105,20 +90,22 @@ static int measure_and_send(uint32_t number)
 /* Returns when the reading after the one of `last_due` was due. */
 static int64_t wait_for_next(int64_t last_due)
 {
+	int64_t interval_ms = ntru_node_interval_ms();
+
+	/* A command that changes the interval ends the sleep. */
 	do {
 		ntru_node_sleep(K_TIMEOUT_ABS_MS(MAX(last_due + interval_ms, 0)));
+		interval_ms = ntru_node_interval_ms();
 	} while (k_uptime_get() < last_due + interval_ms);
 
 	/* After a change of interval, do not make up for readings never due. */
 	const int64_t now = k_uptime_get();
 
-	return now - last_due < 2LL * interval_ms ? last_due + interval_ms : now;
+	return now - last_due < 2 * interval_ms ? last_due + interval_ms : now;
 }
 
 int main(void)
 {
-	static const struct ntru_node_config config = {.command = obey, .convert = convert};
-
 	if (ntru_node_start(&config) != 0) {
 		ntru_recovery_restart();
 	}
@@ -126,9 +113,11 @@ int main(void)
 		printk("stopped: cannot use the sensor (error %d)\n", -ENODEV);
 		ntru_recovery_restart();
 	}
-	settings_load_subtree_direct(INTERVAL_SETTING, recall, NULL);
+	if (IS_ENABLED(CONFIG_SETTINGS)) {
+		settings_load_subtree_direct("node/interval", recall, NULL);
+	}
 
-	int64_t due = k_uptime_get() + FIRST_READING_MS - interval_ms;
+	int64_t due = k_uptime_get() + FIRST_READING_MS - ntru_node_interval_ms();
 
 	for (uint32_t number = 0, failures = 0;; number++) {
 		size_t unused;

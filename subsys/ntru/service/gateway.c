@@ -84,6 +84,15 @@ static size_t memo(void *user, uint32_t node, size_t place, uint8_t *out)
 		       ? 0
 		       : ntru_dictionary_memo(&gateway->dictionaries[place], node, out);
 }
+
+int ntru_gateway_core_answer(struct ntru_gateway *gateway, struct ntru_channel *channel,
+			     const struct ntru_address *to, uint32_t node, const uint8_t *payload,
+			     size_t len)
+{
+	gateway->channel = channel;
+	gateway->from = to;
+	return ntru_session_gateway_answer(&gateway->sessions, node, payload, len);
+}
 #endif
 
 int ntru_gateway_core_receive(struct ntru_gateway *gateway, struct ntru_channel *channel,

@@ -35,4 +35,9 @@ struct ntru_gateway {
 int ntru_gateway_core_receive(struct ntru_gateway *gateway, struct ntru_channel *channel,
 			      const struct ntru_address *from, const uint8_t *message, size_t len);
 
+/* Answers a request that came earlier. Returns as ntru_session_gateway_answer(). */
+int ntru_gateway_core_answer(struct ntru_gateway *gateway, struct ntru_channel *channel,
+			     const struct ntru_address *to, uint32_t node, const uint8_t *payload,
+			     size_t len);
+
 #endif /* NTRU_SERVICE_GATEWAY_H_ */

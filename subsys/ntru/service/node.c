@@ -135,13 +135,6 @@ static int store_ticket(void *user, const uint8_t *ticket)
 			      : node->host->save(node->user, NTRU_KEPT_RESUMPTION, node->record, 0);
 }
 
-static int command(void *user, const uint8_t *payload, size_t len)
-{
-	const struct ntru_node *node = user;
-
-	return node->host->command(node->user, payload, len);
-}
-
 static int store_key(void *user, const uint8_t *key, size_t len)
 {
 	const struct ntru_node *node = user;
@@ -166,6 +159,7 @@ static void event(void *user, enum ntru_session_event what)
 
 	if (states[what] == NTRU_NODE_ONLINE) {
 		ntru_node_forget_batches(node, what == NTRU_SESSION_RESUMED);
+		ntru_control_connected(node, what == NTRU_SESSION_RESUMED);
 	}
 	if (node->host->event != NULL) {
 		node->host->event(node->user, what);
@@ -203,10 +197,16 @@ void ntru_node_core_init(struct ntru_node *node)
 	session->hold_ms = node->channel->transport->hold_ms;
 	session->retry_ms = or_default(session->retry_ms, node->channel->transport->round_trip_ms);
 	session->acknowledged = acknowledged;
-	session->command = node->host->command != NULL ? command : NULL;
+	session->command = ntru_control_command;
 	session->store_key = node->host->store_key != NULL ? store_key : NULL;
 	session->event = event;
 	session->user = node;
+	if (node->control.host != NULL) {
+		session->request = ntru_control_request;
+		session->answer = ntru_control_answer;
+		session->mail = ntru_control_mail;
+		ntru_control_start(node);
+	}
 	ntru_node_load_ticket(session);
 	enter(node, NTRU_NODE_CONNECTING);
 }
@@ -250,7 +250,8 @@ void ntru_node_core_flush(struct ntru_node *node)
 static bool is_resting(struct ntru_node *node)
 {
 	return node->gather > 1 && !node->session->state.session.open &&
-	       node->session->state.has_ticket && !ntru_node_has_news(node);
+	       node->session->state.has_ticket && !node->control.has_cause &&
+	       !ntru_node_has_news(node);
 }
 
 int ntru_node_core_poll(struct ntru_node *node, uint32_t *wait_ms)
@@ -259,9 +260,12 @@ int ntru_node_core_poll(struct ntru_node *node, uint32_t *wait_ms)
 
 	*wait_ms = NTRU_FOREVER;
 	if (HAS_SESSION(node)) {
+		const int64_t polled = now(node);
+
 		node->session->is_resting = is_resting(node);
 		ntru_node_step(node, NTRU_NODE_BEGINS, 0);
 		err = ntru_session_node_poll(node->session, wait_ms);
+		*wait_ms = ntru_control_wait_ms(node, polled, *wait_ms);
 	}
 	*wait_ms = sooner(*wait_ms, ntru_channel_service(node->channel));
 	return err;
@@ -281,7 +285,8 @@ bool ntru_node_core_wants_line(struct ntru_node *node)
 		return listens;
 	}
 	node->session->is_resting = is_resting(node);
-	return ntru_node_has_work(node->session) || ntru_node_has_news(node);
+	return ntru_node_has_work(node->session) || ntru_node_has_news(node) ||
+	       (ntru_session_node_is_extended(node->session) && ntru_control_has_question(node));
 }
 
 int ntru_node_core_receive(struct ntru_node *node, uint32_t timeout_ms)

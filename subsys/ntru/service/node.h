@@ -12,6 +12,7 @@
 #include <ntru/session.h>
 
 #include "service/batch.h"
+#include "service/control/control.h"
 #include "store/kept.h"
 
 #define NTRU_NODE_RECORD_SIZE (NTRU_SENML_CBOR_MAX + NTRU_SESSION_OVERHEAD)
@@ -49,7 +50,7 @@ struct ntru_node_host {
 	size_t (*annotate)(void *user, uint32_t sequence, struct ntru_value *notes);
 };
 
-/* Set the members down to `gather`, and start the rest at zero. */
+/* Set the members down to `control`, and start the rest at zero. */
 struct ntru_node {
 	const struct ntru_node_host *host;
 	void *user;
@@ -66,6 +67,7 @@ struct ntru_node {
 	uint32_t boot;
 	/* Readings wait until there are so many. 0 is as 1. It may change between calls. */
 	uint16_t gather;
+	struct ntru_control control;
 
 	bool is_flushing; /* they need not wait until the queue is empty again */
 	bool turn;

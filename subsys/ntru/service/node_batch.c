@@ -25,7 +25,7 @@ static int peek(struct ntru_node *node, struct ntru_queue_place *cursor,
 	const int err = ntru_queue_peek_next(node->queue, cursor, reading,
 					     (uint64_t)node->host->now(node->user));
 
-	return err == -ENOENT ? -ENODATA : err;
+	return err == -ENOENT || (err == 0 && !ntru_clock_date(node, reading)) ? -ENODATA : err;
 }
 
 static struct batch_numbers numbers_of(const struct ntru_reading *reading)

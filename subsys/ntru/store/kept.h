@@ -12,7 +12,7 @@ enum ntru_kept {
 	NTRU_KEPT_COMMAND,
 	NTRU_KEPT_CLOCK,
 	NTRU_KEPT_UPDATE,
-	NTRU_KEPT_SPARE,
+	NTRU_KEPT_INTERVAL,
 	/* The rest are the store's own, and not for struct ntru_node_host. */
 	NTRU_KEPT_UNRECORDED,
 	NTRU_KEPT_COUNTERS,

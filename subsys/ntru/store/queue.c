@@ -351,6 +351,7 @@ int ntru_queue_peek_next(struct ntru_queue *queue, struct ntru_queue_place *curs
 	reading->node = queue->node;
 	reading->boot = label.boot;
 	reading->sequence = label.sequence;
+	reading->taken_ms = label.taken_ms;
 	reading->age_ms = known ? (uint32_t)age : NTRU_AGE_UNKNOWN;
 	reading->dropped = dropped(queue);
 	reading->len = label.len;

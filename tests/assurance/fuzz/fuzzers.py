@@ -66,6 +66,13 @@ FUZZERS = {
             3000,
         ),
         Fuzzer(
+            "control",
+            ("control/*.c", "../../link/control/device.c", "../../core/queue/nor.c"),
+            r"service/control/",
+            512,
+            2000,
+        ),
+        Fuzzer(
             "messages",
             ("link/messages.c", *_WORLD),
             r"link/(common|sealed|session)/",
@@ -118,6 +125,8 @@ def build(fuzzer, stand_ins=None, extra=()):
             *senml,
             *(cbuild.CORE / "service" / it for it in ("gateway_batch.c", "packing.c")),
         ]
+    if fuzzer.name == "control":
+        files += [*cbuild.sources(["service/control"]), cbuild.CORE / "service/packing.c"]
     flags = (*_FLAGS, *extra, *senml_flags, "-Wno-unused-but-set-variable")  # zcbor has one.
     flags += (f"-fsanitize-coverage-ignorelist={HERE / 'unguided.txt'}",)
     libraries = _LIBRARIES

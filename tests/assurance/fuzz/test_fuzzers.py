@@ -36,6 +36,7 @@ def test_no_finding(fuzzer, tmp_path):
             "length <= reader->size &&",
             "length <= reader->size + 1 &&",
         ),
+        ("control", "service/control/items.c", "> rest->len - CONTROL_ITEM_HEAD", "> rest->len"),
         ("messages", "link/common/message.c", "ct_reveal(altered) != 0", "altered == 5"),
         (
             "fleet",

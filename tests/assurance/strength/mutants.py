@@ -36,6 +36,7 @@ SESSION = (
 )
 DOWNLINK = ("tests/link/protocol/test_downlink.c -k direct",)
 RESUME = ("tests/link/protocol/test_resume.c -k direct",)
+CONTROL = ("tests/link/control",)
 IMPORT = ("tests/core/sves/test_import.c",)
 LOG = ("tests/core/store/test_faults.c", "tests/core/store/test_log.c")
 
@@ -110,6 +111,30 @@ CHECKS = (
     ("replay/window", "link/common/window.h", " || (window->seen >> behind & 1) != 0", "", SESSION),
     ("replay/late", "link/common/window.h", "window->seen |= (uint64_t)1 << behind;", "", SESSION),
     ("replay/shift", "link/common/window.h", "window->seen << shift | 1 : 1", "1 : 1", SESSION),
+    (
+        "replay/answer",
+        "service/control/control.c",
+        " || payload[0] != control->serial",
+        "",
+        CONTROL,
+    ),
+    (
+        "replay/token",
+        "service/control/command.c",
+        "memcmp(item->value, node->control.result, CONTROL_TOKEN_SIZE) == 0",
+        "false",
+        CONTROL,
+    ),
+    (
+        "time/delayed",
+        "service/control/clock.c",
+        "trip > TRIP_MAX_MS",
+        "trip == UINT32_MAX",
+        CONTROL,
+    ),
+    ("image/trial", "service/control/transfer.c", " || running.is_on_trial", "", CONTROL),
+    ("image/bounds", "service/control/transfer.c", " || len > left", "", CONTROL),
+    ("image/room", "service/control/transfer.c", "size <= room", "size <= 2 * room", CONTROL),
     (
         "replay/command",
         "link/session/downlink.c",

@@ -45,7 +45,8 @@ A Session From The Cortex-M0, Through Reboots Of Each Side
     On    node    connector Connect sysbus.usart3 line
     Run For    5.5
     ${readings}=    Readings Should Be    2.3    2.4    3.0    3.1
-    Should Be True    $readings[0]["age"] == "unknown" and $readings[2]["age"] > 1
+    Should Be True    3.9 < $readings[0]["age"] - $readings[1]["age"] < 4.1
+    Should Be True    $readings[1]["age"] > $readings[2]["age"] > 1
     Stack Should Have Room
     ${bottom}=    Address Of    ${BUILD}/sensor_node/zephyr/zephyr.elf    z_interrupt_stacks
     ${filling}=    On    node    sysbus ReadDoubleWord ${bottom + 64}

@@ -6,6 +6,7 @@ import json
 import os
 import random
 import re
+import struct
 import sys
 from pathlib import Path
 
@@ -31,6 +32,10 @@ from scripts.emulators.host import link  # noqa: E402
 PATIENCE = 300
 SLOT_0 = 0xC000
 UNDEFINED_INSTRUCTION = b"\x00\xde"
+#: A whole program: a stack, an entry, and code that writes SYSRESETREQ to AIRCR.
+RESETS = struct.pack(
+    "<II4HII", 0x20001000, SLOT_0 + 0x209, 0x4801, 0x4902, 0x6001, 0xE7FE, 0xE000ED0C, 0x05FA0004
+)
 
 
 class releases:  # Robot wants the name of the file.
@@ -61,6 +66,8 @@ class releases:  # Robot wants the name of the file.
             code[start : start + 2] = UNDEFINED_INSTRUCTION
         elif flaw == "no code":
             del code[0x200:-5000]
+        elif flaw == "resets":
+            code[0x200:] = RESETS + re.search(rb"ntru-board=.*?\0", code)[0]
         elif flaw == "foreign key":
             signing_key.make(key := self.folder / "foreign.pem")
         (plain := self.folder / "release.bin").write_bytes(code)
@@ -76,7 +83,7 @@ class releases:  # Robot wants the name of the file.
         elif flaw == "altered signature":
             signed[-1] ^= 1
         else:
-            assert flaw in ("", "wrong answer", "crash", "no code", "foreign key"), flaw
+            assert flaw in ("", "wrong answer", "crash", "no code", "resets", "foreign key"), flaw
         file.write_bytes(signed)
         return str(file)
 

@@ -7,7 +7,8 @@ its end, from where the last run stopped. The exit code is 1 if an output did no
 by then.
 
 On a port, the gateway is told of each reading once it is on the disk, and only then acknowledges
-it. A line that fails its checksum is counted, and its node sends the reading again.
+it. A line that fails its checksum is counted, and its node sends the reading again. With --key,
+the nodes are also given the time, and what `ntru send` and `ntru update` have left in the store.
 
 example:
   ntru bridge /dev/ttyACM0 --web 8080 --mqtt mqtt://localhost --home-assistant
@@ -18,10 +19,11 @@ import argparse
 from contextlib import closing, nullcontext
 from pathlib import Path
 
-from ntru import arguments, console
-from ntru.fleet import enrolment
+from ntru import arguments, console, keys
+from ntru.fleet import backups, enrolment
 from ntru.gateway import line, service, sources
 from ntru.gateway.bridge import Bridge
+from ntru.gateway.control.relay import Relay
 
 _DRAIN_SECONDS = 10
 _DRAIN_SECONDS_IF_STOPPED = 3
@@ -34,6 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--baud", type=arguments.baud, default=line.BAUD, help="default: %(default)s")
     add("--follow", action="store_true", help="wait at a file's end for more, as `tail -F` does")
     add("--names", type=Path, metavar="FILE", help="name the nodes as this enrolment list does")
+    add(
+        "--key",
+        type=Path,
+        metavar="PATH",
+        help="one of the gateway's private keys, as for `ntru manage`: for commands and updates",
+    )
     service.add_arguments(parser)
 
 
@@ -45,6 +53,7 @@ def _copy(running: service.Service, source: sources.Source, bridge: Bridge) -> b
         while running.running():
             data = source.read()
             if data == b"":
+                source.answer(bridge.answers())
                 continue
             rest += data or b""
             unchecked = bridge.counts["unchecked"]
@@ -62,9 +71,22 @@ def _copy(running: service.Service, source: sources.Source, bridge: Bridge) -> b
     return None
 
 
+def _held_keys(options: argparse.Namespace, is_port: bool) -> list[keys.Key]:
+    if options.key is None:
+        if options.mqtt_commands and options.mqtt:
+            raise console.UsageError("--mqtt-commands needs --key, or the gateway takes none")
+        return []
+    if not is_port:
+        raise console.UsageError("--key is for the gateway's port: a log has no way back")
+    if not (held := backups.private_keys(options.key)):
+        raise console.Failure(f"{options.key} holds no private key of a gateway with sessions")
+    return held
+
+
 def run(options: argparse.Namespace) -> int:
     names = [] if options.names is None else enrolment.read(options.names)
-    sources.is_port(options.source)  # A mistyped name must not leave an empty store behind.
+    # First, since a mistyped name must not leave an empty store behind.
+    held = _held_keys(options, sources.is_port(options.source))
     with (
         service.started(options, options.db) as running,
         closing(
@@ -74,8 +96,10 @@ def run(options: argparse.Namespace) -> int:
         with running.store.transaction():
             for each in names:
                 running.store.set_node(each.node, each.name, each.revoked)
+        relay = Relay(running.store, running.responder(), held) if source.live else None
+        running.take_commands(options)
         running.ready({"source": options.source}, f"reading {options.source}")
-        bridge = Bridge(running.store, source.live, source.from_start)
+        bridge = Bridge(running.store, source.live, source.from_start, relay)
         rest = _copy(running, source, bridge)
         if rest is not None and b"[{" in rest.replace(b"\0", b""):
             console.warn("the last reading is cut short, and was left out")

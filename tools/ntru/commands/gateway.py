@@ -80,7 +80,7 @@ def run(options: argparse.Namespace) -> int:
     keys, nodes = folder.read()
     with ExitStack() as stack:
         running = stack.enter_context(service.started(options, options.db or folder.path / STORE))
-        hub = stack.enter_context(closing(Hub(running.store)))
+        hub = stack.enter_context(closing(Hub(running.store, running.responder())))
         hub.set_keys(keys)
         hub.set_nodes(nodes)
         ports = _open_ports(options, hub, stack)
@@ -89,6 +89,7 @@ def run(options: argparse.Namespace) -> int:
         running.ready(
             {"nodes": len(nodes), **names}, f"serving {len(nodes)} nodes on {', '.join(places)}"
         )
+        running.take_commands(options)
         nodes.hurry()
         server.serve(running, folder, hub, [*ports["udp"], *ports["serial"]])
         running.drain(_DRAIN_SECONDS)

@@ -71,6 +71,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     share = within(float, 0, 1)
     add("--loss", type=share, default=0, metavar="SHARE", help="of packets, each way: 0 to 1")
     add("--reboots", type=share, default=0, metavar="SHARE", help="of readings that end in one")
+    add("--rollbacks", type=share, default=0, metavar="SHARE", help="of new images that fail")
+    add("--board", default=fleet.BOARD, metavar="NAME", help="as reported (default: %(default)s)")
     add("--seed", type=within(int, 0, _ID_MAX), metavar="N", help="for loss and reboots, not keys")
     add(
         "--mtu",
@@ -131,6 +133,8 @@ def run(options: argparse.Namespace) -> int:
         console.result(facts, f"{options.folder} holds {count} nodes")
         return 0
     plan = fleet.plan(
+        board=options.board,
+        rollbacks=options.rollbacks,
         loss=options.loss,
         reboots=options.reboots,
         chance=secrets.randbits(64) if options.seed is None else options.seed,

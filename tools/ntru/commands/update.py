@@ -4,6 +4,7 @@
 example:
   ntru update key fleet/signing.pem
   ntru update hex build/node fleet node-1.hex --node 1
+  ntru update start fleet build/node/sensor_node/zephyr/zephyr.signed.bin --all --wait
   ntru update send /dev/ttyACM0 build/node/sensor_node/zephyr/zephyr.signed.bin
 """
 
@@ -11,11 +12,13 @@ example:
 
 import argparse
 import asyncio
+import math
 from collections.abc import Callable
 from pathlib import Path
 
 from ntru import arguments, console, secretfiles
 from ntru.fleet import devices
+from ntru.gateway.control import outside
 
 #: Seconds for one answer.
 TIMEOUT = 20.0
@@ -68,6 +71,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="for the swap and the trial (default: %(default)g)",
     )
+    _add_rollouts(verb)
+
+
+def _add_rollouts(verb: Callable[..., argparse.ArgumentParser]) -> None:
+    start = verb("start", _over_link("start"), "hand a gateway an image for chosen nodes")
+    progress = verb("progress", _over_link("progress"), "show how far a rollout has come")
+    stop = verb("stop", _over_link("stop"), "let no further node install a rollout's image")
+    resume = verb("resume", _over_link("resume"), "go on with a rollout that has stopped")
+    for each in (start, progress, stop, resume):
+        outside.add_store(each)
+    start.add_argument("image", type=Path, help="a build's zephyr.signed.bin")
+    outside.add_nodes(start, required=True)
+    for name, least, usual, text in (
+        ("--first", 1, 3, "so many nodes must keep it before others get it"),
+        ("--at-once", 1, 50, "so many may then be updating at a time"),
+        ("--tolerate", 0, 0, "stop once more than so many have rolled back or failed"),
+    ):
+        count, text = arguments.within(int, least, 10**9), f"{text} (default: {usual})"
+        start.add_argument(name, type=count, default=usual, metavar="N", help=text)
+    start.add_argument("--board", metavar="NAME", help="for an image that does not name its own")
+    for each in (progress, stop, resume):
+        number = arguments.within(int, 1, 10**9)
+        each.add_argument(
+            "rollout", type=number, nargs="?", help="its number (default: the latest)"
+        )
+    for each in (start, progress, resume):
+        each.add_argument(
+            "--wait",
+            type=_SECONDS,
+            nargs="?",
+            const=math.inf,
+            metavar="SECONDS",
+            help="until it ends, and at most so long; fail unless it is done",
+        )
+
+
+def _over_link(name: str) -> Callable[[argparse.Namespace], None]:
+    def act(options: argparse.Namespace) -> None:
+        from ntru.update import over_link
+
+        getattr(over_link, name)(options)
+
+    return act
 
 
 def run(options: argparse.Namespace) -> None:

@@ -9,6 +9,7 @@ from collections import Counter
 from typing import Any
 
 from ntru.gateway import pack
+from ntru.gateway.control.relay import Relay
 from ntru.gateway.repeats import Arrival, Try
 from ntru.gateway.rereading import Rereading
 from ntru.gateway.store import Mark, Store
@@ -46,16 +47,18 @@ def _arrival(fields: dict[str, Any]) -> Arrival:
 
 
 class Bridge:
-    def __init__(self, store: Store, live: bool = False, from_start: bool = False) -> None:
+    def __init__(
+        self, store: Store, live: bool = False, from_start: bool = False, relay: Relay | None = None
+    ) -> None:
         """A `live` input is a gateway's port. Any other is a log, maybe read `from_start`."""
-        self._store, self._live = store, live
+        self._store, self._live, self._relay = store, live, relay
         #: Since it was made: "stored", "duplicates", "damaged", and "unchecked" for want of a CRC.
         self.counts: Counter[str] = Counter()
         with store.transaction():
             self._rereading = Rereading(store) if from_start else None
         self._announces = False
         self._announced: int | None = None
-        self._answers = b""
+        self._answers = b"" if relay is None else relay.greeting()
 
     def take(self, data: bytes, last: bool = False) -> int:
         """Store the whole lines of `data`, and return their length. Call it in a transaction.
@@ -94,12 +97,15 @@ class Bridge:
             if self._announced is not None:
                 self._reject()  # The last one's line was damaged beyond recognition.
             self._announces, self._announced = True, int(asked[1], 16)
+        elif self._relay is not None and (answer := self._relay.take(line)) is not None:
+            self._answers += answer
         elif totals := _TOTALS.search(line):
             pairs = (pair.split("=") for pair in totals[1].split())
             self._take_totals({name: int(count) for name, count in pairs})
         elif _BOOTED in line:
             self._announces, self._announced = "checked" in line, None
             self._take_totals({})
+            self._answers += b"" if self._relay is None else self._relay.greeting()
         elif opened := _OPENED.search(line):
             self._store.note_unnamed_session(int(opened[1]))
         elif renewed := _RENEWED.search(line):
@@ -124,6 +130,8 @@ class Bridge:
             self._add(reading, json.loads(reading))
         except (ValueError, RecursionError):
             self._add_payload(int(node[1]), data)  # It is what the node sent, so keep it.
+        if self._relay is not None:
+            self._answers += self._relay.mail(int(node[1]))
         self._answers += f"stored 0x{crc:08x}\r".encode()
 
     def _take_unchecked(self, line: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from ntru.fleet.enrolment import Enrolment
 from ntru.fleet.index import Index, Row
 from ntru.gateway import drops, pack
+from ntru.gateway.control.responder import Responder
 from ntru.gateway.repeats import Arrival, Try
 from ntru.gateway.schema import StoreError
 from ntru.gateway.store import Store
@@ -25,13 +26,21 @@ _MAC = struct.Struct("=q")
 class Hub:
     """Ports feed it. Until `commit()` has returned, nothing that they hold may be sent."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, responder: Responder | None = None) -> None:
+        self._store, self._responder = store, responder or Responder(store)
         self._stats = core.struct("ntru_link_stats")
         self._unheard = core.ffi.callback("ntru_hub_unheard_fn", self._is_unheard)
         self._fetch = core.ffi.callback("ntru_hub_key_fn", self._fetch_key)
         made = core.lib.ntru_hub_new(self._stats, self._unheard, self._fetch)
         self.pointer = core.made(made, "the gateway")
+        self._context = core.Context()
+        self._mail = self._context.struct(
+            "ntru_hub_mail",
+            has_mail=self._responder.has_mail,
+            command=self._plain_command,
+            command_done=self._plain_done,
+        )
+        core.lib.ntru_hub_set_mail(self.pointer, self._mail)
         self._keys: object = None
         self._nodes: Mapping[int, Enrolment] = {}
         #: By node: the two digests of its `Row`, and what stands for its secret in the store.
@@ -104,8 +113,28 @@ class Hub:
         except StoreError:
             return False  # The next commit fails too, and says why.
 
+    def _plain_command(self, node: int, room: Any, _size: int, token: Any) -> int:
+        if not self._responder.has_mail(node):
+            return -errno.ENODATA
+        with self._store.transaction():
+            if (command := self._responder.plain_command(node)) is None:
+                return -errno.ENODATA
+        token[0], data = command
+        core.ffi.memmove(room, data, len(data))
+        return len(data)
+
+    def _plain_done(self, node: int, token: int) -> None:
+        with self._store.transaction():
+            self._responder.plain_done(node, token)
+
+    def _answer(self, node: int, event: bytes) -> None:
+        answer = self._responder.answer(node, event[core.ffi.sizeof("struct ntru_hub_sender") :])
+        if answer is not None:
+            core.lib.ntru_hub_answer(self.pointer, node, event, answer, len(answer))
+
     def has_news(self) -> bool:
         """Whether `commit()` has anything to store."""
+        self._context.rethrow()
         events = core.ffi.new("uint8_t **")
         if length := core.lib.ntru_hub_take_events(self.pointer, events):
             self._events += core.ffi.buffer(events[0], length)
@@ -126,6 +155,9 @@ class Hub:
                     at += number
                 elif kind == core.lib.NTRU_HUB_SEALED:
                     self._store.record_sealed(self._origins[node], *_MAC.unpack_from(events, at))
+                    at += number
+                elif kind == core.lib.NTRU_HUB_REQUEST:
+                    self._answer(node, events[at : at + number])
                     at += number
                 elif kind == core.lib.NTRU_HUB_COUNTER:
                     self._store.set_counter(self._origins[node], number)

@@ -83,6 +83,13 @@ class _History:
         self._store.set_mark(_MARK, Mark(None, place))
         self._save_at = self._uptime + _SAVE_SECONDS
 
+    def distrust(self, first: int, last: int) -> None:
+        self.watch()
+        ends = [era.last for era in self._eras]
+        for era in self._eras[bisect.bisect_left(ends, first) : bisect.bisect_left(ends, last) + 1]:
+            era.least = None
+        self.save()
+
     def arrival(self, reading: int, stamp: float) -> tuple[float, bool]:
         """The latest time at which it can have arrived, and whether that rests on its stamp."""
         index = bisect.bisect_left(self._eras, reading, key=lambda era: era.last)
@@ -109,6 +116,10 @@ class Retention:
             self._history.watch()
             if self._keep_days is not None:
                 self._prune(self._history.now - self._keep_days * _DAY)
+
+    def distrust(self, first: int, last: int) -> None:
+        """These readings get other stamps, in the transaction that is under way."""
+        self._history.distrust(first, last)
 
     def close(self) -> None:
         with self._store.transaction():

@@ -9,16 +9,20 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ntru import arguments, console
 from ntru.gateway import address, outputs, web
+from ntru.gateway.control.responder import Responder
 from ntru.gateway.health import Health
-from ntru.gateway.outputs import marks
+from ntru.gateway.outputs import broker, marks
 from ntru.gateway.outputs.base import Output
 from ntru.gateway.retention import Retention
 from ntru.gateway.schema import StoreError
 from ntru.gateway.store import Store
+
+if TYPE_CHECKING:
+    from ntru.gateway.control.mqtt import Mailbox
 
 _REPORT_SECONDS = 10
 _TEND_SECONDS = 1
@@ -67,6 +71,23 @@ class Service:
         self._report_at = time.monotonic() + _REPORT_SECONDS
         self._tend_at = 0.0
         self._reported = ""
+        self._responder: Responder | None = None
+        self._mailbox: Mailbox | None = None
+
+    def responder(self) -> Responder:
+        """For a gateway or a bridge that has a way back to its nodes."""
+        self._responder = Responder(self.store, self._retention.distrust)
+        return self._responder
+
+    def take_commands(self, options: argparse.Namespace) -> None:
+        """From MQTT, if that is wanted. Call it once the nodes are known."""
+        settings = broker.chosen(options) if options.mqtt_commands else None
+        if settings is not None and self._responder is not None:
+            from ntru.gateway.control import mqtt  # Its library is slow to import.
+
+            self._mailbox = mqtt.Mailbox(
+                settings, options.mqtt_commands, self.store, self._responder
+            )
 
     def tell(self, data: Mapping[str, object], text: str) -> None:
         """A result; but standard output may belong to the readings."""
@@ -111,7 +132,11 @@ class Service:
     def close(self) -> None:
         for output in self._outputs:
             output.stop()
+        if self._mailbox is not None:
+            self._mailbox.stop()
         with suppress(StoreError):  # The next start finds the same jumps.
+            if self._responder is not None:
+                self._responder.close()
             self._retention.close()
 
     def stored(self) -> None:
@@ -125,6 +150,10 @@ class Service:
             # Ctrl-C ends the consumer of a pipe too.
             if output.failure is not None and self.signal is None:
                 raise output.failure
+        if self._mailbox is not None and self._mailbox.failure is not None:
+            raise self._mailbox.failure
+        if self._responder is not None:
+            self._responder.tend()
         self.health.beat()
         now = time.monotonic()
         if now >= self._report_at:

@@ -111,6 +111,11 @@ class Store(Reader):
             except sqlite3.Error as error:
                 raise schema.StoreError(f"{self.path}: {error}") from error
 
+    @property
+    def connection(self) -> sqlite3.Connection:
+        """For code that other processes run on a connection of their own."""
+        return self._db
+
     def execute(self, statement: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
         return self._db.execute(statement, values)
 

@@ -17,6 +17,7 @@
 #include "store/record.h"
 #include "symmetric/aead.h"
 
+#include "../gateway/c/host.h"
 #include "../gateway/c/hub.h"
 #include "../simulate/c/fleet.h"
 

@@ -9,20 +9,23 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
-from ntru import arguments
+from ntru import arguments, secretfiles
 from ntru.gateway.address import Address
 from ntru.native import core
 from ntru.simulate import fleet_files
 
 ENDLESS = 2**64 - 1
 
+BOARD = "simulated"
+
 _SPARE_DESCRIPTORS = 64
 
 
-def plan(**members: float) -> core.CData:
+def plan(board: str = BOARD, **members: float) -> core.CData:
     """A struct ntru_fleet_plan."""
     usual = {"readings": ENDLESS, "interval_ms": 1000, "retry_ms": 2000, "mtu": arguments.UDP_MTU}
-    return core.struct("ntru_fleet_plan", **{**usual, **members})
+    name = core.ffi.new("char[]", board.encode())
+    return core.struct("ntru_fleet_plan", board=name, **{**usual, **members})
 
 
 def allow_sockets(count: int) -> None:
@@ -45,7 +48,11 @@ class Fleet:
         allow_sockets(self.size)
         family, peer = gateway.resolve()
         with ExitStack() as stack:
-            flash = self._map_flash(folder / fleet_files.FLASH, stack)
+            flash = self._map(folder / fleet_files.FLASH, fleet_files.FLASH_MARKER, "flash", stack)
+            if not (folder / fleet_files.STATE).exists():
+                blank = bytes(self.size * core.ffi.sizeof("struct ntru_fleet_state"))
+                secretfiles.write(folder, {fleet_files.STATE: fleet_files.STATE_MARKER + blank})
+            state = self._map(folder / fleet_files.STATE, fleet_files.STATE_MARKER, "state", stack)
             pointer = core.lib.ntru_fleet_new(plan, self._counts, self.size)
             self._pointer = core.made(pointer, "the fleet")
             stack.callback(core.lib.ntru_fleet_free, self._pointer)
@@ -56,26 +63,26 @@ class Fleet:
                 result = core.lib.ntru_fleet_add(
                     *(self._pointer, record, len(record), key, len(key)),
                     flash + place,
+                    state + place,
                     end.fileno(),
                     int(max(plan.interval_ms / self.size, boot_ms) * place),
                 )
                 core.check(result, f"start a node of {folder / fleet_files.NODES}")
             self._stack = stack.pop_all()
 
-    def _map_flash(self, path: Path, stack: ExitStack) -> core.CData:
+    def _map(self, path: Path, marker: bytes, kind: str, stack: ExitStack) -> core.CData:
         """Returns a pointer to the first node's entry."""
         file = stack.enter_context(path.open("r+b"))
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise ValueError(f"the fleet in {path.parent} is running already") from None
-        marker = fleet_files.FLASH_MARKER
-        size = len(marker) + self.size * fleet_files.FLASH_ENTRY_SIZE
+        size = len(marker) + self.size * core.ffi.sizeof(f"struct ntru_fleet_{kind}")
         if file.read(len(marker)) != marker or path.stat().st_size != size:
             raise ValueError(f"{path} is damaged, or of another version: make a new fleet")
         flash = stack.enter_context(mmap.mmap(file.fileno(), size))
         start = stack.enter_context(core.ffi.from_buffer(flash))
-        return core.ffi.cast("struct ntru_fleet_flash *", start + len(marker))
+        return core.ffi.cast(f"struct ntru_fleet_{kind} *", start + len(marker))
 
     def __enter__(self) -> Self:
         return self

@@ -17,6 +17,9 @@ NODES = "simulated-nodes.json"
 FLASH = "simulated-flash.bin"
 FLASH_MARKER = b"NTRUSIM1"
 FLASH_ENTRY_SIZE = 8
+#: The same, for struct ntru_fleet_state. The first run makes it.
+STATE = "simulated-state.bin"
+STATE_MARKER = b"NTRUSTA1"
 
 #: Above 20,000 nodes of the largest set.
 _NODES_FILE_MAX = 200 * inputs.MB

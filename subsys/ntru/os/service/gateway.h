@@ -68,6 +68,21 @@ void ntru_gateway_announce(const char *facts);
 /* `json` has room for MEMBERS_SIZE more. Returns 0 if the reading may be acknowledged. */
 int ntru_gateway_print_line(char *json, const struct ntru_session_arrival *arrival);
 
+/* Prints a line of gateway_relay.c, after its CRC. */
+void ntru_gateway_print_question(const char *text);
+
+/* gateway_relay.c: commands, the time and images, from `ntru bridge`. */
+
+/* Call it once the sessions are set up. Returns 0, or an error of the generator. */
+int ntru_gateway_relay_start(const struct ntru_keyring *keyring);
+
+/* Takes what comes on a UART for readings that is not the console. */
+void ntru_gateway_relay_hear(uint8_t byte);
+
+/* As `command` and `command_done` of the sessions, for a node that makes no requests. */
+int ntru_gateway_relay_command(uint32_t node, uint8_t *payload, size_t size, uint32_t *id);
+void ntru_gateway_relay_done(uint32_t node, uint32_t id);
+
 /* gateway_confirm.c */
 
 /* Takes answers from the UART for readings, and not only from the shell. Returns 0 or an error. */

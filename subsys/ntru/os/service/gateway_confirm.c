@@ -59,6 +59,7 @@ static void on_interrupt(const struct device *uart, void *user)
 	while (uart_irq_rx_ready(uart) > 0 && uart_fifo_read(uart, &byte, 1) == 1) {
 		hear(byte);
 		uart_irq_update(uart);
+		ntru_gateway_relay_hear(byte);
 	}
 }
 

@@ -38,6 +38,21 @@ void ntru_gateway_announce(const char *facts)
 	}
 }
 
+void ntru_gateway_print_question(const char *text)
+{
+	char head[sizeof("ask 0x12345678 ")];
+
+	snprintk(head, sizeof(head), "ask 0x%08x ",
+		 crc32_ieee((const uint8_t *)text, strlen(text)));
+	if (READINGS_ON_CONSOLE) {
+		say("%s%s\n", head, text);
+	} else {
+		put(head);
+		put(text);
+		put("\n");
+	}
+}
+
 static void add_to_first_record(char *json, const struct ntru_session_arrival *arrival)
 {
 	char members[MEMBERS_SIZE];

@@ -63,7 +63,7 @@ static int command(void *user, uint32_t node, uint8_t *payload, size_t size, uin
 	const struct order *order = order_for(node);
 
 	if (order == NULL) {
-		return -ENODATA;
+		return ntru_gateway_relay_command(node, payload, size, id);
 	}
 	memcpy(payload, order->bytes, order->len);
 	*id = order->id;
@@ -82,6 +82,8 @@ static void command_done(void *user, uint32_t node, uint32_t id)
 		if (config->command_done != NULL) {
 			config->command_done(config->user, node, done.bytes, done.len);
 		}
+	} else {
+		ntru_gateway_relay_done(node, id);
 	}
 }
 
@@ -163,6 +165,10 @@ int ntru_gateway_mode_start(void)
 	}
 	if (err != 0) {
 		return ntru_gateway_stop("key or counter store", err);
+	}
+	err = ntru_gateway_relay_start(&ring);
+	if (err != 0) {
+		return ntru_gateway_stop("generator", err);
 	}
 	/* A UART carries any message whole, so the channel needs no room for fragments. */
 	err = ntru_uart_transport_init(&line, LINE, sizeof(inbox), inbox, sizeof(inbox), backlog,

@@ -12,6 +12,8 @@
 #include <ntru/recovery.h>
 #include <ntru/update.h>
 
+#include "os/update/slot.h"
+
 LOG_MODULE_REGISTER(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 
 #define HAS_COSTS    IS_ENABLED(CONFIG_NTRU_NODE_COSTS)
@@ -73,6 +75,18 @@ static int on_command(void *user, const uint8_t *command, size_t len)
 		       : config->command(config->user, command, len);
 }
 
+static int on_set(void *user, const struct ntru_value *values, size_t count)
+{
+	return config == NULL || config->set == NULL ? -ENOTSUP
+						     : config->set(config->user, values, count);
+}
+
+static void on_interval(void *user)
+{
+	LOG_INF("interval: %u s", node.control.interval_s);
+	ntru_node_wake();
+}
+
 static size_t convert(void *user, const uint8_t *data, size_t len, struct ntru_value *values)
 {
 	return config == NULL || config->convert == NULL
@@ -97,6 +111,15 @@ static const struct ntru_node_host host = {
 #endif
 };
 
+static const struct ntru_control_host control_host = {
+	.describe = ntru_node_describe,
+	.set = on_set,
+	.interval_changed = on_interval,
+#ifdef CONFIG_NTRU_UPDATE_LINK
+	.slot = &ntru_update_slot,
+#endif
+};
+
 static int start(void)
 {
 	ctx = ntru_ctx_for(&workspace);
@@ -105,6 +128,8 @@ static int start(void)
 	node.channel = &channel;
 	node.record = record;
 	node.message = buffer;
+	node.control.host = NODE_HAS_SESSION ? &control_host : NULL;
+	node.control.takes_interval = config != NULL && config->interval_ms != 0;
 	ntru_update_selftest();
 
 	int err = ntru_node_flash_open(&node, buffer);
@@ -369,6 +394,23 @@ void ntru_node_sleep(k_timeout_t timeout)
 
 		is_over = rest((uint32_t)MIN(left_ms, hungry_ms)) || sys_timepoint_expired(end);
 	}
+}
+
+uint32_t ntru_node_interval_ms(void)
+{
+	const uint32_t seconds = node.control.interval_s;
+
+	return seconds != 0 ? seconds * MSEC_PER_SEC : config != NULL ? config->interval_ms : 0;
+}
+
+int ntru_node_time(int64_t *unix_ms)
+{
+	lock();
+
+	const int err = ntru_clock_wall(&node, unix_ms);
+
+	unlock();
+	return err;
 }
 
 void ntru_node_status(struct ntru_node_status *status)

@@ -48,6 +48,9 @@ uint64_t ntru_node_line_cost(const struct ntru_power_model *power, size_t *len);
 /* node_fragments.c: room for a line whose packets are shorter than a message. */
 void ntru_node_allow_fragments(struct ntru_channel *channel, uint8_t buffer[NODE_BUFFER_SIZE]);
 
+/* node_firmware.c */
+void ntru_node_describe(void *user, struct ntru_firmware *firmware);
+
 /* node_costs.c */
 
 void ntru_node_costs_start(const struct ntru_node *node);

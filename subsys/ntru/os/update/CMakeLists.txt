@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
 zephyr_library_sources(update.c)
+zephyr_library_sources_ifdef(CONFIG_NTRU_UPDATE_LINK slot.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_UPDATE_MCUMGR mcumgr.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_UPDATE_LOCK lock.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_UPDATE_BLE ble.c)

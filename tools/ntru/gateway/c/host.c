@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/random.h>
+#include <sys/timex.h>
 #include <time.h>
 
 int64_t ntru_host_now(void)
@@ -16,6 +17,15 @@ int64_t ntru_host_now(void)
 	/* This clock runs on during a suspend, so sessions still expire on time. */
 	clock_gettime(CLOCK_BOOTTIME, &now);
 	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+bool ntru_host_is_synced(void)
+{
+	struct timex clock = {0};
+
+	/* The kernel raises the error to this when nothing corrects the clock, or someone sets it.
+	 */
+	return adjtimex(&clock) >= 0 && clock.maxerror < 16000000;
 }
 
 int ntru_host_random(void *user, uint8_t *out, size_t len)

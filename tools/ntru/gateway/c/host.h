@@ -12,6 +12,9 @@
 /* Milliseconds since the machine started. */
 int64_t ntru_host_now(void);
 
+/* Whether NTP or its like keeps the wall clock right. */
+bool ntru_host_is_synced(void);
+
 /* For ntru_ctx::random. */
 int ntru_host_random(void *user, uint8_t *out, size_t len);
 

@@ -44,6 +44,7 @@ struct ntru_hub {
 	struct ntru_link_gateway link;
 	struct ntru_host_bytes events;
 	ntru_hub_unheard_fn unheard;
+	int (*command)(void *user, uint32_t node, uint8_t *payload, size_t size, uint32_t *id);
 	ntru_hub_key_fn fetch_key;
 
 	struct entry *entries; /* by node */
@@ -189,6 +190,48 @@ static void opened(void *user, uint32_t node, const uint8_t *key_id)
 		turn_to(hub, hub->peer);
 	}
 	(void)note(hub, NTRU_HUB_OPENED, node, get_be32(key_id));
+}
+
+static int command(void *user, uint32_t node, uint8_t *payload, size_t size, uint32_t *id)
+{
+	const struct ntru_hub *hub = user;
+
+	return hub->service.sessions.extended_peer ? -ENODATA
+						   : hub->command(user, node, payload, size, id);
+}
+
+static void note_request(void *user, uint32_t node, const uint8_t *payload, size_t len)
+{
+	struct ntru_hub *hub = user;
+	const struct ntru_hub_sender sender = {hub->service.channel, *hub->service.from};
+	uint8_t event[sizeof(sender) + NTRU_SESSION_REQUEST_MAX];
+
+	if (len <= NTRU_SESSION_REQUEST_MAX) {
+		memcpy(event, &sender, sizeof(sender));
+		memcpy(event + sizeof(sender), payload, len);
+		(void)note_bytes(hub, NTRU_HUB_REQUEST, node, event, sizeof(sender) + len);
+	}
+}
+
+void ntru_hub_answer(struct ntru_hub *hub, uint32_t node, const uint8_t *event,
+		     const uint8_t *answer, size_t len)
+{
+	struct ntru_hub_sender sender;
+
+	memcpy(&sender, event, sizeof(sender));
+	turn_to(hub, peer_of(hub, node));
+	/* A failure is a loss, and the node asks again. */
+	(void)ntru_gateway_core_answer(&hub->service, sender.channel, &sender.address, node, answer,
+				       len);
+}
+
+void ntru_hub_set_mail(struct ntru_hub *hub, const struct ntru_hub_mail *mail)
+{
+	hub->service.sessions.request = note_request;
+	hub->service.sessions.has_mail = mail->has_mail;
+	hub->service.sessions.command = command;
+	hub->service.sessions.command_done = mail->command_done;
+	hub->command = mail->command;
 }
 
 struct ntru_hub *ntru_hub_new(struct ntru_link_stats *stats, ntru_hub_unheard_fn unheard,

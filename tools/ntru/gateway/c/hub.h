@@ -17,7 +17,7 @@
 #include "host.h"
 
 /*
- * An event is three uint32_t: its kind, its node and a number. For the first four kinds, so many
+ * An event is three uint32_t: its kind, its node and a number. For the first five kinds, so many
  * bytes follow. A reading's start with the session, nonce, record and batch of its arrival.
  * The nonce is the tag of the session's hello: a store accepts no counter twice, so it need not be
  * random.
@@ -26,6 +26,7 @@ enum ntru_hub_event {
 	NTRU_HUB_SENML,   /* a reading, as JSON */
 	NTRU_HUB_PAYLOAD, /* a reading that is not SenML */
 	NTRU_HUB_SEALED,  /* the int64_t that ends the MAC of a sealed message that was admitted */
+	NTRU_HUB_REQUEST, /* a struct ntru_hub_sender, and what the node asks */
 	NTRU_HUB_SPENT,   /* the session and nonce of a hello whose counter may be spent */
 	NTRU_HUB_COUNTER, /* the node's new counter */
 	NTRU_HUB_OPENED,  /* a session, with the gateway key of this id */
@@ -59,6 +60,25 @@ void ntru_hub_set_keys(struct ntru_hub *hub, const struct ntru_private_key *keys
 int ntru_hub_enrol(struct ntru_hub *hub, uint32_t node, const uint8_t *secret, uint32_t counter,
 		   bool revoked);
 void ntru_hub_remove(struct ntru_hub *hub, uint32_t node);
+
+/* What waits for the nodes. The last two are for nodes that make no requests. */
+struct ntru_hub_mail {
+	bool (*has_mail)(void *user, uint32_t node);
+	int (*command)(void *user, uint32_t node, uint8_t *payload, size_t size, uint32_t *id);
+	void (*command_done)(void *user, uint32_t node, uint32_t id);
+};
+
+void ntru_hub_set_mail(struct ntru_hub *hub, const struct ntru_hub_mail *mail);
+
+/* Where a request came from. */
+struct ntru_hub_sender {
+	struct ntru_channel *channel;
+	struct ntru_address address;
+};
+
+/* `event` is the bytes of a NTRU_HUB_REQUEST. Its port holds the answer back like any other. */
+void ntru_hub_answer(struct ntru_hub *hub, uint32_t node, const uint8_t *event,
+		     const uint8_t *answer, size_t len);
 
 /* Erases expired sessions, and notes each node's rejects. */
 void ntru_hub_sweep(struct ntru_hub *hub);

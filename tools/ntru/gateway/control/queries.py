@@ -90,12 +90,18 @@ def out_of_date(db: sqlite3.Connection) -> set[int]:
     return {node for (node,) in db.execute(query)}
 
 
-def rollouts(db: sqlite3.Connection, limit: int = 10) -> list[Rollout]:
+def rollout(db: sqlite3.Connection, number: int | None) -> Rollout | None:
+    """The latest, without a number."""
+    return next(iter(rollouts(db, 1, number)), None)
+
+
+def rollouts(db: sqlite3.Connection, limit: int = 10, only: int | None = None) -> list[Rollout]:
     """The latest, newest first."""
     found = []
-    query = f"SELECT {', '.join(Rollout._fields[:-2])} FROM rollouts ORDER BY id DESC LIMIT ?"
+    query = f"""SELECT {", ".join(Rollout._fields[:-2])} FROM rollouts
+        WHERE coalesce(id = ?, 1) ORDER BY id DESC LIMIT ?"""
     by_state = "SELECT state, count(*), sum(received) FROM updates WHERE rollout = ? GROUP BY 1"
-    for number, version, board, size, state, reason, created in db.execute(query, (limit,)):
+    for number, version, board, size, state, reason, created in db.execute(query, (only, limit)):
         rows = db.execute(by_state, (number,)).fetchall()
         counts = dict.fromkeys(UPDATE_STATES, 0) | {name: count for name, count, _ in rows}
         wanted = size * (sum(counts.values()) - counts["skipped"])

@@ -17,6 +17,7 @@ PASSWORD_VARIABLE = "NTRU_MQTT_PASSWORD"
 TOPIC = "ntru/{node}/reading"
 STATUS_TOPIC = "ntru/gateway/{gateway}/status"
 STATE_TOPIC = "ntru/{node}/state"
+COMMAND_PREFIX = "ntru/{node}"
 BIRTH_TOPIC = "homeassistant/status"
 
 _PORTS = {"mqtt": 1883, "mqtts": 8883}
@@ -88,6 +89,12 @@ def _state_template(text: str) -> str:
     return _template(text)
 
 
+def _command_prefix(text: str) -> str:
+    if text.split("/").count("{node}") != 1 or text.count("{node}") > 1 or "{name}" in text:
+        raise argparse.ArgumentTypeError(f"{text!r} needs {{node}} as one level, and no {{name}}")
+    return _template(text)
+
+
 def _fixed_topic(text: str) -> str:
     if _FIELD.search(text):
         raise argparse.ArgumentTypeError(f"{text!r} takes no field in braces")
@@ -123,6 +130,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=_state_template,
         metavar="TEMPLATE",
         help=f"for each node's online, late or revoked (default: {STATE_TOPIC})",
+    )
+    add(
+        "--mqtt-commands",
+        type=_command_prefix,
+        nargs="?",
+        const=COMMAND_PREFIX,
+        metavar="PREFIX",
+        help="take commands on PREFIX/command, and answer on PREFIX/result (default: %(const)s)",
     )
     add(
         "--mqtt-password-in-clear",

@@ -60,14 +60,17 @@ void ntru_fleet_free(struct ntru_fleet *fleet)
 	if (fleet->epoll >= 0) {
 		close(fleet->epoll);
 	}
+	for (size_t i = 0; i < fleet->count; i++) {
+		free(fleet->nodes[i].slot.data);
+	}
 	free(fleet->nodes);
 	free(fleet->due);
 	free(fleet);
 }
 
 int ntru_fleet_add(struct ntru_fleet *fleet, const uint8_t *record, size_t record_len,
-		   const uint8_t *key, size_t key_len, struct ntru_fleet_flash *flash, int socket,
-		   uint32_t delay_ms)
+		   const uint8_t *key, size_t key_len, struct ntru_fleet_flash *flash,
+		   struct ntru_fleet_state *state, int socket, uint32_t delay_ms)
 {
 	if (fleet->count == fleet->size || fleet->started) {
 		return -EINVAL;
@@ -89,6 +92,7 @@ int ntru_fleet_add(struct ntru_fleet *fleet, const uint8_t *record, size_t recor
 	node->plan = fleet->plan;
 	node->counts = fleet->counts;
 	node->flash = flash;
+	node->state = state;
 	node->socket = socket;
 	node->sealed = key_len == 0;
 	node->packet = fleet->packet;

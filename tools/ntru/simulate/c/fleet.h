@@ -10,9 +10,11 @@
 
 /* The caller may change it between runs. */
 struct ntru_fleet_plan {
-	double loss;          /* the share of packets that are lost, each way */
-	double reboots;       /* the chance of a reset just after a reading */
-	uint64_t chance;      /* the state of the generator behind both */
+	double loss;      /* the share of packets that are lost, each way */
+	double reboots;   /* the chance of a reset just after a reading */
+	double rollbacks; /* the chance that an image fails its trial */
+	const char *board;
+	uint64_t chance;      /* the state of the generator behind these */
 	uint64_t readings;    /* how many each node takes in all */
 	uint32_t interval_ms; /* with 0, a node measures whenever its queue is empty */
 	uint32_t retry_ms;
@@ -30,12 +32,32 @@ struct ntru_fleet_counts {
 	uint64_t refusals; /* notices that a node is revoked, or that a key is wrong */
 	uint64_t reboots;
 	uint64_t packets_lost;
+	uint64_t intervals_set;
+	uint64_t updates;
+	uint64_t rollbacks;
 };
 
 /* What survives a reset, and a run of the program. */
 struct ntru_fleet_flash {
 	uint32_t boot;
 	uint32_t reserved;
+};
+
+struct ntru_fleet_value {
+	uint8_t len;
+	uint8_t bytes[23];
+};
+
+/* The same, for what its gateway has told it. A new node's is all zeros. */
+struct ntru_fleet_state {
+	struct ntru_fleet_value command;
+	struct ntru_fleet_value interval;
+	struct ntru_fleet_value update;
+	uint8_t major;
+	uint8_t minor;
+	uint16_t revision;
+	uint32_t build;
+	uint8_t hash[NTRU_FIRMWARE_HASH_SIZE];
 };
 
 struct ntru_fleet;
@@ -50,8 +72,8 @@ void ntru_fleet_free(struct ntru_fleet *fleet);
  * is connected to the gateway. All arguments stay the caller's.
  */
 int ntru_fleet_add(struct ntru_fleet *fleet, const uint8_t *record, size_t record_len,
-		   const uint8_t *key, size_t key_len, struct ntru_fleet_flash *flash, int socket,
-		   uint32_t delay_ms);
+		   const uint8_t *key, size_t key_len, struct ntru_fleet_flash *flash,
+		   struct ntru_fleet_state *state, int socket, uint32_t delay_ms);
 
 /* Runs for about this long. Returns how many nodes have readings left to take or to deliver. */
 size_t ntru_fleet_run(struct ntru_fleet *fleet, uint32_t ms);
@@ -71,6 +93,7 @@ struct ntru_fleet_node {
 	struct ntru_fleet_plan *plan;
 	struct ntru_fleet_counts *counts;
 	struct ntru_fleet_flash *flash;
+	struct ntru_fleet_state *state;
 	int socket;
 	bool sealed;
 	bool booted;
@@ -85,6 +108,9 @@ struct ntru_fleet_node {
 	size_t shape_len;
 	uint8_t ticket[NTRU_SESSION_TICKET_SIZE];
 	size_t ticket_len;
+	uint8_t anchors[NTRU_KEPT_SIZE_MAX];
+	size_t anchors_len;
+	struct ntru_host_bytes slot;
 
 	struct ntru_node service;
 	struct ntru_queue queue;
@@ -109,5 +135,13 @@ void ntru_fleet_node_init(struct ntru_fleet_node *node, const struct ntru_ctx *c
 int64_t ntru_fleet_node_step(struct ntru_fleet_node *node);
 
 bool ntru_fleet_node_is_done(const struct ntru_fleet_node *node);
+
+bool ntru_fleet_happens(struct ntru_fleet_plan *plan, double chance);
+
+/* fleet_control.c. The last two are as in struct ntru_node_host. */
+void ntru_fleet_control_init(struct ntru_fleet_node *node);
+int ntru_fleet_load(struct ntru_fleet_node *node, unsigned int id, uint8_t *value, size_t size);
+int ntru_fleet_save(struct ntru_fleet_node *node, unsigned int id, const uint8_t *value,
+		    size_t len);
 
 #endif /* NTRU_SIMULATE_FLEET_H_ */

@@ -12,7 +12,7 @@
 /* A device doubles its wait up to ten minutes, which nobody wants to sit through. */
 #define RETRY_MAX_FACTOR 8
 
-static bool happens(struct ntru_fleet_plan *plan, double chance)
+bool ntru_fleet_happens(struct ntru_fleet_plan *plan, double chance)
 {
 	plan->chance += UINT64_C(0x9e3779b97f4a7c15);
 	return (double)(ntru_host_mix(plan->chance) >> 11) * 0x1p-53 < chance;
@@ -20,7 +20,7 @@ static bool happens(struct ntru_fleet_plan *plan, double chance)
 
 static bool is_lost(struct ntru_fleet_node *node)
 {
-	const bool lost = happens(node->plan, node->plan->loss);
+	const bool lost = ntru_fleet_happens(node->plan, node->plan->loss);
 
 	node->counts->packets_lost += lost;
 	return lost;
@@ -91,7 +91,7 @@ static int load(void *user, unsigned int id, uint8_t *value, size_t size)
 							: 0;
 
 	if (len == 0 || len > size) {
-		return -ENOENT;
+		return ntru_fleet_load(user, id, value, size);
 	}
 	memcpy(value, id == NTRU_KEPT_NAMES ? node->shape : node->ticket, len);
 	return (int)len;
@@ -108,7 +108,7 @@ static int save(void *user, unsigned int id, const uint8_t *value, size_t len)
 		memcpy(node->ticket, value, len);
 		node->ticket_len = len;
 	} else {
-		return -ENOSPC;
+		return ntru_fleet_save(node, id, value, len);
 	}
 	return 0;
 }
@@ -186,6 +186,7 @@ static void boot(struct ntru_fleet_node *node)
 		.message = node->message,
 		.boot = node->flash->boot,
 	};
+	ntru_fleet_control_init(node);
 	ntru_session_node_reset(&node->session);
 	ntru_node_core_init(&node->service);
 }
@@ -195,16 +196,23 @@ static bool is_busy(const struct ntru_fleet_node *node)
 	return node->sealed ? ntru_channel_sending(&node->channel) : node->waiting > 0;
 }
 
+static uint32_t interval_ms(const struct ntru_fleet_node *node)
+{
+	const uint32_t seconds = node->service.control.interval_s;
+
+	return seconds != 0 ? seconds * 1000 : node->plan->interval_ms;
+}
+
 /* A sealed node has no queue, so its next reading waits for the last to leave. */
 static bool may_measure(const struct ntru_fleet_node *node)
 {
 	return node->readings < node->plan->readings &&
-	       !(is_busy(node) && (node->sealed || node->plan->interval_ms == 0));
+	       !(is_busy(node) && (node->sealed || interval_ms(node) == 0));
 }
 
 static bool measure(struct ntru_fleet_node *node, int64_t time)
 {
-	const uint32_t interval = node->plan->interval_ms;
+	const uint32_t interval = interval_ms(node);
 	const int64_t step = time + INT64_C(7919) * node->identity.node;
 	const struct ntru_value values[] = {
 		NTRU_FIXED("temperature", "Cel", 1800 + wave(step, 600000, 600) + step % 17, -2),
@@ -249,17 +257,22 @@ int64_t ntru_fleet_node_step(struct ntru_fleet_node *node)
 
 	do {
 		(void)ntru_node_core_receive(&node->service, 0);
-	} while (!node->drained);
+	} while (!node->drained && node->booted);
 	node->waiting -= node->service.acknowledged - before;
 	node->counts->acknowledged += node->service.acknowledged - before;
 
 	const int64_t time = ntru_host_now();
+
+	if (!node->booted) {
+		return time;
+	}
+
 	const bool measured = measure(node, time);
 	uint32_t wait_ms;
 
 	(void)ntru_node_core_poll(&node->service, &wait_ms);
 	/* The worst moment: the reading is on its way, and its acknowledgement will be in vain. */
-	if (measured && happens(node->plan, node->plan->reboots)) {
+	if (measured && ntru_fleet_happens(node->plan, node->plan->reboots)) {
 		node->counts->reboots++;
 		boot(node);
 		return time;
