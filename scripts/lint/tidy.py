@@ -31,6 +31,7 @@ ZEPHYR_BUILDS = (
         ("-DCONFIG_BOOTLOADER_MCUBOOT=y", "-DCONFIG_NTRU_UPDATE=y", "-DCONFIG_NTRU_UPDATE_BLE=y"),
     ),
     ("samples/minimal_node", "native_sim", ("-DCONFIG_NTRU_NODE_THREAD=y",)),
+    ("samples/minimal_node", "nucleo_u575zi_q", ("-DCONFIG_NTRU_RANDOM_SEED=y",)),
     ("tests/zephyr/update/courier", "ntru_nrf52840dk", ()),
     ("samples/factory", "ntru_stm32f072b_disco", ()),
     ("tests/zephyr/energy/totals", "native_sim", ("-DEXTRA_CONF_FILE=shell.conf",)),
