@@ -5,6 +5,8 @@
 #ifndef NTRU_BASE_STACK_H_
 #define NTRU_BASE_STACK_H_
 
+#include <ntru/workspace.h>
+
 #include "base/compiler.h"
 
 /* Depths are fitted to GCC's code at -Os. This is what other builds' frames may take besides. */
@@ -27,6 +29,13 @@
 
 #define STACK_MARGIN (STACK_FOR_COMPILER + STACK_FOR_INTERRUPT)
 
+/* A multiplier that recurses takes a frame for each level, and 576 bytes hold three. */
+#if defined(NTRU_CONVOLVE_TOEPLITZ_) && defined(NTRU_TOEPLITZ_LEVELS_)
+#define STACK_FOR_LEVELS (96 * (NTRU_TOEPLITZ_LEVELS_(NTRU_DEGREE_MAX_) - 3))
+#else
+#define STACK_FOR_LEVELS 0
+#endif
+
 /*
  * At least as deep as any call below a public function goes; tests/assurance/timing checks that on
  * Cortex-M. It counts towards the stack that an operation needs, so it is no deeper there than it
@@ -40,7 +49,7 @@
 	defined(CONFIG_NTRU_ASM) && defined(CONFIG_NTRU_SECRET_ADDRESSES)
 #define STACK_CORE (320 + STACK_MARGIN)
 #else
-#define STACK_CORE (576 + STACK_MARGIN)
+#define STACK_CORE (576 + STACK_FOR_LEVELS + STACK_MARGIN)
 #endif
 
 #if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'

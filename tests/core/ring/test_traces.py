@@ -37,6 +37,13 @@ def test_the_deepest_key_generation_leaves_nothing(image):
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("image", images.every("public"), ids=str)
+def test_the_deepest_product_leaves_nothing(image):
+    runs = list(cases.runs("ees1499ep1", "encrypt").items())
+    images.subject(image).check(dict(runs[:2]))
+
+
+@pytest.mark.full
 @pytest.mark.parametrize("path", ["assembly", "c"])
 @pytest.mark.parametrize("core", model.CORES)
 @pytest.mark.parametrize("name", SETS[:2])
