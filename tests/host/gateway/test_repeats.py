@@ -91,7 +91,7 @@ def test_a_new_life_in_a_later_log_is_stored(tmp_path):
     assert query(tmp_path / "bridge.db", "SELECT count(*) FROM readings") == [(9,)]
 
 
-@pytest.mark.parametrize(("later", "count"), [(60, 1), (90, 1), (600, 2), (-600, 2)])
+@pytest.mark.parametrize(("later", "count"), [(60, 1), (600, 2), (-600, 2)])
 def test_on_a_port_a_repeat_was_measured_at_the_same_time(tmp_path, monkeypatch, later, count):
     with Store(tmp_path / "db") as store, store.transaction():
         taker = Bridge(store, live=True)

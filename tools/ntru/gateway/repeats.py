@@ -22,8 +22,6 @@ _PER_TRY = {
 }
 #: By how much two tries may differ in when they say that a reading was measured.
 _JITTER_SECONDS = 2.0
-#: The same across a reset, after which the age rests on a day's drift of the node's clock.
-_DRIFT_SECONDS = 60.0
 
 
 class Arrival(NamedTuple):
@@ -80,14 +78,8 @@ def is_repeat(new: Try, last: Try) -> bool:
         return False
     if age is None or not new.pack.has_age:
         return True  # The node was reset before it had heard the acknowledgement.
-    if earlier is None:
-        return False
-    is_later_session = new.arrival.session is not None and not new.arrival.shares_session(
-        last.arrival
-    )
-    if age < earlier and not (is_later_session and new.received is not None):
+    if earlier is None or age < earlier:
         return False
     if new.received is None or last.received is None:
         return age > earlier
-    limit = _DRIFT_SECONDS if is_later_session else _JITTER_SECONDS
-    return abs((new.received - age) - (last.received - earlier)) <= limit
+    return abs((new.received - age) - (last.received - earlier)) <= _JITTER_SECONDS
