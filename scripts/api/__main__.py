@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Rewrites docs/reference/api.md from the headers, and adds what is new to surface.txt.
+"""Builds the API reference in build/api with Doxygen, and adds what is new to surface.txt.
 
 It adds only what the public headers or the user docs show. It fails if something on that list has
 gone or changed, or if a declaration has no comment.
@@ -8,19 +8,18 @@ gone or changed, or if a declaration has no comment.
 import argparse
 import sys
 
-from scripts.api import headers, reference, surface
+from scripts.api import doxygen, headers, surface
 from scripts.env import ROOT
 
 
 def main() -> int:
     argparse.ArgumentParser(prog="./run api", description=__doc__).parse_args()
-    parsed = headers.read(ROOT)
-    (ROOT / reference.PAGE).write_text(reference.page(parsed))
-    print(f"Wrote {reference.PAGE}")
+    print(f"The API reference: {doxygen.write_html(ROOT, ROOT / 'build/api').as_uri()}")
 
+    parsed = headers.read(ROOT)
     present = surface.of(ROOT, parsed)
     gone = surface.missing(surface.listed(ROOT), present)
-    faults = [*(f"gone or changed: {line}" for line in gone), *reference.undocumented(parsed)]
+    faults = [*(f"gone or changed: {line}" for line in gone), *headers.undocumented(parsed)]
     if not gone:  # Or the list would hold both the old and the new form of one thing.
         for line in surface.extend(ROOT, surface.shown(ROOT, present)):
             print(f"added: {line}")

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from scripts.api import headers, reference, surface
+from scripts.api import doxygen, headers, surface
 from scripts.env import ROOT
 
 PARTS = ("bench", "boards", "drivers", "dts", "include", "samples", "scripts", "subsys")
@@ -31,9 +31,28 @@ def test_only_what_users_are_shown_is_promised(tmp_path):
     assert surface.shown(tmp_path, shown | hidden) == shown
 
 
-def test_the_reference_is_current_and_whole(parsed):
-    assert reference.undocumented(parsed) == []
-    assert reference.page(parsed) == (ROOT / reference.PAGE).read_text(), "./run api rewrites it"
+def test_every_declaration_has_a_comment(parsed, tmp_path):
+    assert headers.undocumented(parsed) == []
+    (tmp_path / "include/ntru").mkdir(parents=True)
+    (tmp_path / "include/ntru/a.h").write_text(
+        "/** Does it. */\nint told(void);\nint bare(void);\n"
+        "/** @name Sizes\n * @{ */\n#define SMALL 1\n#define LARGE 2\n/** @} */\n#define ALONE 3\n"
+    )
+    assert headers.undocumented(headers.read(tmp_path)) == [
+        "include/ntru/a.h:3: bare has no comment",
+        "include/ntru/a.h:9: ALONE has no comment",
+    ]
+
+
+def test_the_reference_has_every_declaration_and_no_old_page(parsed, tmp_path):
+    (tmp_path / "old.html").touch()
+    start = doxygen.write_html(ROOT, tmp_path).read_text()
+    assert not (tmp_path / "old.html").exists()
+    for header in parsed:
+        page = header.name.replace("_", "__").replace(".h", "_8h.html")
+        text = (tmp_path / page).read_text()
+        assert page in start
+        assert [item.name for item in header.items if f">{item.name}<" not in text] == []
 
 
 def test_each_kind_of_loss_is_found(tmp_path):
