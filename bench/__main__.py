@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench import publish, rows, session, suite, targets
+from bench import printed, publish, rows, session, suite, targets
 from bench.rows import Row
 from ntru.native.cbuild import BuildError
 from scripts.emulators.api import Refused
@@ -51,6 +51,13 @@ def _parse(words: Sequence[str] | None) -> argparse.Namespace:
     add("--check", action="store_true", help="fail on a missed target, or a regression of over 2%%")
     add("--update", action="store_true", help="rewrite the baseline, and the tables and plots")
     add("--render", action="store_true", help="rewrite the tables and plots from the baseline")
+    add(
+        "--table",
+        nargs="*",
+        choices=printed.CAPTIONS,
+        metavar="NAME",
+        help=f"print all tables of the baseline, or these: {', '.join(printed.CAPTIONS)}",
+    )
     add("--session", action="store_true", help="measure a session, and fail on a missed target")
     for name, text in OTHERS.items():
         add(f"--{name}", nargs=argparse.REMAINDER, help=f"{text}; its own options follow")
@@ -66,6 +73,8 @@ def _parse(words: Sequence[str] | None) -> argparse.Namespace:
             parser.error(f"--{name} must come first")
     if arguments.session and (arguments.set or arguments.json):
         parser.error("--session takes no other option")
+    if arguments.table is not None and (arguments.set or arguments.json):
+        parser.error("--table takes no other option")
     if arguments.set and arguments.render:
         parser.error("--render measures nothing, so it takes no --set or --ours")
     if arguments.check and not set(arguments.set or ()) <= set(targets.NAMES):
@@ -109,6 +118,9 @@ def _check(measured: Sequence[Row], baseline: Sequence[Row], sets: tuple[str, ..
 def _run(arguments: argparse.Namespace) -> int:
     if arguments.session:
         return session.main()
+    if arguments.table is not None:
+        print(printed.text(arguments.table, rows.index(rows.load(BASELINE))), LEGEND, sep="")
+        return 0
     for name in OTHERS:
         if (words := getattr(arguments, name)) is not None:
             return int(importlib.import_module(f"bench.{name}").main(words))

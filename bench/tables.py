@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The Markdown tables of README.md and the docs, each a function of the rows."""
+"""The Markdown tables of the docs and of `--table`, each a function of the rows."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 

@@ -42,7 +42,7 @@ def judge(small: Build, ring: Build) -> bool:
 def _run(arguments: argparse.Namespace) -> bool:
     if arguments.check:
         return judge(results.build(SMALL), results.build(RING))
-    found = results.load() if arguments.render else results.measure()
+    found = results.load() if arguments.render or arguments.table else results.measure()
     if arguments.update or arguments.render:
         for path, data in files(found).items():
             publish.write(path, data)
@@ -58,6 +58,7 @@ def main(words: Sequence[str] = ()) -> int:
     add("--check", action="store_true", help="measure only the two designs that have targets")
     add("--update", action="store_true", help="rewrite the results, and the tables and the plot")
     add("--render", action="store_true", help="rewrite the tables and the plot from the results")
+    add("--table", action="store_true", help="print every table of the results, without measuring")
     try:
         return 0 if _run(parser.parse_args(words)) else 1
     except (BadRows, BusError, ToolFailed) as error:

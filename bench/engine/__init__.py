@@ -22,7 +22,7 @@ def page(found: results.Results) -> str:
 
 
 def _run(arguments: argparse.Namespace) -> bool:
-    found = results.load() if arguments.render else results.measure()
+    found = results.load() if arguments.render or arguments.table else results.measure()
     if arguments.update or arguments.render:
         stored = json.dumps(found, indent=1) + "\n"
         for path, text in ((results.FILE, stored), (PAGE, page(found))):
@@ -40,6 +40,7 @@ def main(words: Sequence[str] = ()) -> int:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--update", action="store_true", help="rewrite the results and the tables")
     add("--render", action="store_true", help="rewrite the tables from the results")
+    add("--table", action="store_true", help="print every table of the results, without measuring")
     try:
         return 0 if _run(parser.parse_args(words)) else 1
     except (BadRows, BusError, ToolFailed) as error:

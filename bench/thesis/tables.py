@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The thesis's comparison in docs/reference/performance.md, as a function of the rows."""
+"""The tables of the thesis's comparison, as a function of the rows."""
 
 from collections.abc import Callable, Sequence
 

@@ -5,11 +5,18 @@ import pytest
 
 from bench import engine
 from bench.accel import report
-from bench.engine import results
+from bench.engine import results, tables
 
 
 def test_the_page_shows_the_stored_results():
     assert engine.page(results.load()) == engine.PAGE.read_text(encoding="utf-8")
+
+
+def test_every_table_is_printed_without_measuring(monkeypatch, capsys):
+    monkeypatch.delattr(results, "measure")
+    assert engine.main(["--table"]) == 0
+    out = capsys.readouterr().out
+    assert all(table(results.load()) in out for table in tables.TABLES.values())
 
 
 def test_the_stored_cycles_are_current():

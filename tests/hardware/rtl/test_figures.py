@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bench.accel import command, results, synthesis
+from bench.accel import command, results, synthesis, tables
 from bench.accel.results import RING, SET, SMALL
 from bench.accel.testbench import Register
 from scripts.emulators.rtl_design import ToolFailed
@@ -24,6 +24,13 @@ def test_the_page_lists_the_registers_that_are_tested():
     page = command.PAGE.read_text(encoding="utf-8")
     rows = re.findall(r"^\| (0x[0-9A-F]{4})[^|]*\| `(\w+)`", page, re.MULTILINE)
     assert {name: int(offset, 16) for offset, name in rows} == Register.__members__
+
+
+def test_every_table_is_printed_without_measuring(monkeypatch, capsys):
+    monkeypatch.delattr(results, "measure")
+    assert command.main(["--table"]) == 0
+    out = capsys.readouterr().out
+    assert all(table(results.load()) in out for table in tables.TABLES.values())
 
 
 def test_the_stored_cycles_are_current():

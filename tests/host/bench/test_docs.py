@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from bench import measure, plots, publish, rows, tables
-from bench.__main__ import BASELINE
+from bench import measure, plots, printed, publish, rows, tables
+from bench.__main__ import BASELINE, main
 from bench.peers.recipes import PEERS, cores
 from bench.sntrup import measure as sntrup
 
@@ -17,17 +17,33 @@ FOUND = rows.index(rows.load(BASELINE))
 @pytest.mark.parametrize("page", publish.PAGES, ids=lambda page: page.name)
 def test_tables_agree_with_the_baseline(page):
     assert page.read_text() == publish.filled(page, FOUND)
-    core = "avr" if page.name == "avr.md" else "cortex-m0"
-    key = rows.Key(core, "ees443ep1", rows.CONSTANT_TIME, "fast", "encrypt")
-    if page.name in ("README.md", "choosing.md"):
-        key = key._replace(set="ees743ep1", variant=rows.KEM)
+    key = rows.Key("cortex-m0", "ees743ep1", rows.KEM, "fast", "encrypt")
+    if page.name == "avr.md":
+        key = rows.Key("avr", "ees443ep1", rows.CONSTANT_TIME, "fast", "encrypt")
     slower = {**FOUND, key: replace(FOUND[key], cycles=FOUND[key].cycles * 104 // 100)}
     assert page.read_text() != publish.filled(page, slower)
 
 
-def test_every_table_is_on_a_page():
+def test_every_table_is_printed_or_on_a_page(capsys):
     text = "".join(page.read_text() for page in publish.PAGES)
-    assert set(re.findall(r"<!-- bench:(\S+) -->", text)) == set(publish.TABLES)
+    assert {*re.findall(r"<!-- bench:(\S+) -->", text), *printed.CAPTIONS} == set(publish.TABLES)
+    assert main(["--table"]) == 0
+    out = capsys.readouterr().out
+    assert all(publish.TABLES[name](FOUND) in out for name in printed.CAPTIONS)
+
+
+def test_a_table_is_printed_by_name_and_says_that_it_is_modelled(capsys):
+    assert main(["--table", "kem"]) == 0
+    out = capsys.readouterr().out
+    assert tables.kem(FOUND) in out and tables.energy(FOUND) not in out
+    assert "modelled" in out
+
+
+@pytest.mark.parametrize("words", ["--table typo", "--table kem --ours", "--table --check"])
+def test_a_wrong_table_command_is_refused(words, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(words.split())
+    assert "--table" in capsys.readouterr().err.splitlines()[-1]
 
 
 @pytest.mark.parametrize("name", plots.PLOTS)

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What `./run bench --table` prints: the baseline's tables, each with its caption."""
+
+from collections.abc import Sequence
+
+from bench import publish, tables
+
+CAPTIONS = {
+    "fastest": "This module's KEMs against the fastest others on each core",
+    "losses": "Where this module is slower in that table, and how many times as long it takes",
+    "by-core": "The default set against ML-KEM-768",
+    "choices": "Times, sizes and energy of the KEMs to choose from, on the STM32F072",
+    "peers-m0": "Every peer on the Cortex-M0; NTRUEncrypt's rows are raw encryption",
+    "peers-m4": "Every peer on the Cortex-M4; NTRUEncrypt's rows are raw encryption",
+    "host": "Decryption on a computer, in ticks of its time-stamp counter",
+    "m0": "NTRUEncrypt in constant time on the Cortex-M0",
+    "m4": "NTRUEncrypt in constant time on the Cortex-M4",
+    "addresses": "NTRUEncrypt with public addresses, the default where SRAM may be cached",
+    "kem": "NTRUEncrypt's KEM with the fast profile, on the Cortex-M0 unless marked",
+    "stages": "NTRUEncrypt by stage, on the Cortex-M0 with the fast profile",
+    "sntrup": "Streamlined NTRU Prime; the network sorts where addresses must be public",
+    "sntrup-stages": "sntrup761 by stage, with the fast profile",
+    "sntrup-multipliers": "One product of Streamlined NTRU Prime, by multiplier",
+    "avr": "The ATmega1281, in simavr",
+    "energy": "Estimated time and energy on each board, with the fast profile",
+    "targets": "Each target and its margin",
+    "m0-variable-time": "The variants that are not constant time, on the Cortex-M0",
+    "m4-variable-time": "The variants that are not constant time, on the Cortex-M4",
+    "patterns": "The pattern multipliers, with EES761EP1 on the Cortex-M0",
+    "paper": "The Cortex-M0 model against Guillen et al., as a share of their figures",
+    "thesis": "Binary NTRU, NIST's curves and this module's KEM, on the Cortex-M0",
+    "thesis-ratios": "A curve's time over NTRU's, as keygen / encrypt / decrypt",
+}
+
+
+def text(names: Sequence[str], found: tables.Rows) -> str:
+    """Those tables as Markdown, or all of them if none is named."""
+    parts = [
+        f"## {name}\n\n{CAPTIONS[name]}.\n\n{publish.TABLES[name](found)}"
+        for name in names or CAPTIONS
+    ]
+    method = "k and M are thousands and millions. docs/reference/performance.md has the method."
+    return "\n".join([*parts, method])
