@@ -210,22 +210,22 @@ def test_each_acknowledged_reading_is_stored_and_output(tmp_path, monkeypatch, k
         assert world.acknowledged - twins <= by_the_documented_rule(world.gateway.printed)
 
 
+def exchange(door, gateway):
+    flying = door.poll(STEP_MS)
+    while flying:
+        for answer in gateway.take(flying.pop(0)):
+            flying += [*door.receive(answer), *door.poll(0)]
+
+
 @pytest.mark.parametrize("kind", [Linux, Bridged])
 @pytest.mark.parametrize("event", ["reset", "restart"])
 def test_a_batch_whose_ack_is_lost_is_stored_once(tmp_path, kind, event):
     folder = make(tmp_path, 1)
     door = Door(fleet_files.read(folder)[0], itertools.count(), BatchLink)
     gateway = kind(folder, bytes)
-
-    def exchange():
-        flying = door.poll(STEP_MS)
-        while flying:
-            for answer in gateway.take(flying.pop(0)):
-                flying += [*door.receive(answer), *door.poll(0)]
-
     with Store(folder / STORE) as store:
         gateway.start(store)
-        exchange()
+        exchange(door, gateway)
         for _ in range(3):
             door.measure()
         assert gateway.take(*door.poll(0))
@@ -236,8 +236,30 @@ def test_a_batch_whose_ack_is_lost_is_stored_once(tmp_path, kind, event):
             gateway.start(store)
             gateway.reset_device(erased=False)
         for _ in range(3):
-            exchange()
+            exchange(door, gateway)
         gateway.stop()
         assert not door.flash.queue
         assert [row.seq for row in store.after(0, 10)] == [0, 1, 2]
         assert store.totals()["duplicates"] == 3
+
+
+@pytest.mark.parametrize("kind", [Linux, Bridged])
+def test_a_reflashed_node_that_shows_no_spent_counter_loses_no_reading(tmp_path, kind):
+    folder = make(tmp_path, 1)
+    door = Door(fleet_files.read(folder)[0], itertools.count(), BatchLink)
+    gateway = kind(folder, bytes)
+    with Store(folder / STORE) as store:
+        gateway.start(store)
+        for _ in range(5):
+            door.measure()
+            exchange(door, gateway)
+        door.reflash()
+        for _ in range(3):
+            door.measure()
+        assert door.poll(0), "a hello that nobody hears"
+        door.reset()
+        for _ in range(3):
+            exchange(door, gateway)
+        gateway.stop()
+        assert not door.flash.queue
+        assert [row.values["cycles"] for row in store.after(0, 10)] == list(range(8))

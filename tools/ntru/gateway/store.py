@@ -35,18 +35,19 @@ _INSERT_NEXT = """INSERT INTO readings (id, node, origin, boot, seq, received, s
     AND (boot IS NULL OR (boot, seq) < (?4, ?5))
     AND ((session, nonce) IS NOT (?6, ?7) OR record < ?8 + ?11)"""
 _COUNT = "UPDATE nodes SET readings = readings + 1, last_seen = ?2, latest = ?3 WHERE id = ?1"
-# A step back is a node whose counters have started again.
+# A step back is a node whose counters have started again. `batch` is the last new reading that came
+# first in its record: the node has done with all before that one.
 _COUNT_AND_FOLLOW = """UPDATE nodes SET readings = readings + 1, last_seen = ?2, latest = ?3,
     lost = lost + CASE WHEN ?4 = boot AND ?5 > seq THEN ?5 - seq - 1
                        WHEN ?4 > boot THEN ?5 ELSE 0 END,
+    batch = CASE WHEN (session, nonce, record) IS (?6, ?7, ?8) THEN batch ELSE ?3 END,
     boot = ?4, seq = ?5, session = ?6, nonce = ?7, record = ?8, anew = 0 WHERE id = ?1"""
 _FOLLOW = "UPDATE nodes SET session = ?2, nonce = ?3, record = ?4, anew = 0 WHERE id = ?1"
 _LAST = "SELECT boot, seq, session, nonce, record, anew FROM nodes WHERE id = ?"
 _NUMBERED = """SELECT senml, received FROM readings
     WHERE node = ? AND boot = ? AND seq = ? AND origin = ? ORDER BY id DESC LIMIT 1"""
-_RECENT = """WITH RECURSIVE recent (id) AS (SELECT latest FROM nodes WHERE id = ?1
-    UNION ALL SELECT previous FROM readings JOIN recent USING (id) LIMIT 64)
-    SELECT 1 FROM recent JOIN readings USING (id) WHERE boot = ?2 AND seq = ?3"""
+_RECENT = """SELECT 1 FROM readings INDEXED BY numbers WHERE node = ?1 AND boot = ?2 AND seq = ?3
+    AND id >= (SELECT batch FROM nodes WHERE id = ?1)"""
 
 
 class Counter(NamedTuple):
