@@ -11,6 +11,7 @@ import pytest
 from ntru.gateway.control import content
 from ntru.gateway.control.responder import Responder
 from ntru.gateway.folder import STORE
+from ntru.gateway.store import Store
 from scripts.emulators.processes import wait_for
 from scripts.env import ROOT
 from tests.host.control.asking import COMMAND, FIRMWARE, ask, request
@@ -95,6 +96,23 @@ def test_a_restored_store_repeats_no_command_that_the_node_has_had(tmp_path, sto
     answer = ask(store, Responder(store), command=token.to_bytes(4, "big") + bytes(2))
     assert answer[COMMAND][4:] == b"\0\xcc"
     assert support.query(tmp_path, STATES) == [("a", "failed"), ("b", "done"), ("c", "sent")]
+
+
+def test_a_backup_repeats_no_command_of_a_node_that_has_had_later_ones(tmp_path):
+    folder, backup = support.make(tmp_path), tmp_path / "backup"
+    with Store(folder / STORE) as store, store.transaction():
+        store.set_nodes([(1, "a", False), (2, "b", False)])
+    assert run("send", folder, "--node", 1, 2, "--id", "old", "--hex", "aa") == 0
+    assert run("backup", folder, backup) == 0
+    assert run("send", backup, "--node", 1, "--id", "new", "--hex", "bb") == 0
+    with Store(backup / STORE) as store:
+        answer = ask(store, Responder(store), command=b"late" + bytes(2))
+    assert answer[COMMAND][4:] == b"\0\xbb"
+    assert support.query(backup, STATES) == [("old", "failed"), ("old", "waiting"), ("new", "sent")]
+    # A store that is merely new to a node gives it all that waits.
+    with Store(folder / STORE) as store:
+        answer = ask(store, Responder(store), command=b"late" + bytes(2))
+    assert answer[COMMAND][4:] == b"\0\xaa"
 
 
 def test_the_command_line_queues_lists_cancels_and_waits(tmp_path, store, capsys):

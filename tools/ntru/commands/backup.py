@@ -21,6 +21,8 @@ from pathlib import Path
 from ntru import console, secretfiles
 from ntru.fleet import enrolment
 from ntru.fleet import folder as fleet
+from ntru.gateway import schema
+from ntru.gateway.control import commands
 from ntru.gateway.folder import STORE
 
 _SQLITE = b"SQLite format 3\0"
@@ -64,6 +66,10 @@ def _copy(source: Path, target: Path) -> None:
             old.backup(new)  # In one step, and so of one moment.
             if (verdict := new.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(f"it is damaged: {verdict}")
+            kind = new.execute("SELECT * FROM pragma_application_id, pragma_user_version")
+            if kind.fetchall() == [(schema.APPLICATION_ID, schema.VERSION)]:
+                with new:
+                    commands.mark_backup(new)
     except sqlite3.Error as error:
         raise console.Failure(f"cannot back up {source}: {error}") from None
 

@@ -35,6 +35,10 @@ _EXPIRE = """UPDATE commands INDEXED BY open_commands SET state = 'expired', fin
         AND (expires <= :now OR queued > :now + :slack)"""
 _STANDING = """SELECT revoked, sessions = 0 AND EXISTS (SELECT * FROM counters c
         JOIN sealed ON origin = c.id WHERE c.node = nodes.id) FROM nodes WHERE id = ? AND listed"""
+#: Its place is the id of the last command in a backup.
+_BACKUP_MARK = "the commands of a backup"
+_BACKED_UP = """SELECT id FROM commands WHERE node = ? AND finished IS NULL
+    AND id <= (SELECT CAST(place AS INTEGER) FROM marks WHERE name = ?)"""
 
 
 def why_unreachable(db: sqlite3.Connection, node: int) -> str | None:
@@ -89,6 +93,12 @@ def cancel(db: sqlite3.Connection, node: int, name: str | None) -> int:
     ).rowcount
 
 
+def mark_backup(copy: sqlite3.Connection) -> None:
+    """Nodes may have had these commands by the time that the copy is restored."""
+    query = "INSERT OR REPLACE INTO marks SELECT ?, NULL, coalesce(max(id), 0) FROM commands"
+    copy.execute(query, (_BACKUP_MARK,))
+
+
 class Commands:
     """The gateway's side. Call it in a transaction."""
 
@@ -119,9 +129,13 @@ class Commands:
 
     def take(self, node: int, result: wire.Result) -> None:
         """A result counts even if its command has expired meanwhile."""
-        query = """SELECT id FROM commands
-            WHERE node = ? AND token = ? AND state NOT IN ('done', 'failed')"""
+        query = "SELECT id, state FROM commands WHERE node = ? AND token = ? ORDER BY id DESC"
         if (row := self._db.execute(query, (node, result.token)).fetchone()) is None:
+            # If this store was restored, the node has gone on to commands that came after it.
+            for (earlier,) in self._db.execute(_BACKED_UP, (node, _BACKUP_MARK)).fetchall():
+                self._finish(earlier, "the node may have had it before the store was restored")
+            return
+        if row[1] in ("done", "failed"):
             return
         other = f"the node's handler failed with error {result.errno}"
         self._finish(row[0], _ERRORS.get(result.outcome, other))
