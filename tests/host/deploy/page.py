@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""docs/guide/deploy.md as a list of steps."""
+"""A page of docs/guide as a list of steps."""
 
 import re
 from dataclasses import dataclass
@@ -21,9 +21,9 @@ class Step:
         return "(?m)^" + ".*".join(map(re.escape, self.text.split("..."))) + r"\r?\n"
 
 
-def steps():
+def steps(page=PAGE):
     found = []
-    for language, block in re.findall(r"^```(\w*)\n(.*?)^```$", PAGE.read_text(), re.M | re.S):
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.M | re.S):
         for line in re.split(r"(?<!\\)\n", block.rstrip("\n")):
             found.append(Step({"sh": "run", "text": "printed"}[language], line))
     return found
