@@ -49,6 +49,11 @@ static int replay(struct ntru_log *log)
 		if (state == -EIO) {
 			return state;
 		}
+		if (state == 0 && err == -ENOENT && entry.id < NTRU_KEPT_COUNT &&
+		    get_be24(log->where[entry.id]) != entry.at) {
+			/* Power may have failed between this last write and the old value's end. */
+			ntru_ring_finish_destroying(log, entry.id, get_be24(log->where[entry.id]));
+		}
 		if (state == 0) {
 			note(log, &entry);
 		}

@@ -58,7 +58,7 @@ struct ntru_log_part {
 
 /*
  * Reads the log. If the partition starts with a node's image, it first makes a new log of that, and
- * erases the image. Otherwise it writes nothing.
+ * erases the image. Otherwise it writes only over a replaced secret that a power cut has left.
  *
  * -EINVAL: the layout is unfit. -ENOENT: there is neither a log nor an image. -EBADMSG: the image
  * is damaged. -ENOTSUP: what is there is of a later version, or of a partition of another size.

@@ -15,6 +15,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "base/wipe.h"
 
 /* While the flash refuses every block, the tries thin out to one in this many. */
 #define REFUSALS_MAX 512
@@ -103,6 +104,28 @@ void ntru_ring_destroy(struct ntru_log *log, unsigned int id, uint32_t at)
 	    (!log->flash.overwrites ||
 	     ntru_entry_open(log, at, log->starts[block + 1], &entry) != 0 ||
 	     ntru_flash_scrub(&log->flash, at, entry.next - at, ENTRY_HEAD) != 0)) {
+		log->stale |= BLOCK(block);
+	}
+}
+
+void ntru_ring_finish_destroying(struct ntru_log *log, unsigned int id, uint32_t at)
+{
+	const uint8_t block = ntru_block_of(log, at);
+	_Alignas(4) uint8_t word[4];
+	struct log_entry entry;
+	uint32_t done = ENTRY_HEAD;
+
+	if (!is_secret(id) || at <= VALUE_DAMAGED || !log->flash.overwrites ||
+	    ntru_entry_open(log, at, log->starts[block + 1], &entry) != 0 || entry.id != id) {
+		return;
+	}
+	/* The first word that is left may be torn, and some chips allow it no further write. */
+	for (bool is_gone = true; is_gone && at + done < entry.next; done += sizeof(word)) {
+		is_gone = log->flash.read(log->flash.user, at + done, word, sizeof(word)) == 0 &&
+			  ntru_flash_all_are(word, sizeof(word), (uint8_t)~log->flash.erased);
+	}
+	ntru_wipe(word, sizeof(word));
+	if (ntru_flash_scrub(&log->flash, at, entry.next - at, done) != 0) {
 		log->stale |= BLOCK(block);
 	}
 }

@@ -34,4 +34,7 @@ int ntru_ring_append(struct ntru_log *log, unsigned int id, const struct ntru_lo
 /* If `id` is of a secret, overwrites its entry at `at`, or notes that its block must go. */
 void ntru_ring_destroy(struct ntru_log *log, unsigned int id, uint32_t at);
 
+/* Does what a power cut has left of that. One word of the secret may stay. */
+void ntru_ring_finish_destroying(struct ntru_log *log, unsigned int id, uint32_t at);
+
 #endif /* NTRU_STORE_LOG_RING_H_ */

@@ -253,9 +253,40 @@ TEST(the_stored_bytes_are_those_of_version_1)
 	assert_int_equal(ntru_crc32(0, chip.cells, chip.flash.size), 0x409b0d53);
 }
 
+TEST(a_power_cut_spares_no_replaced_secret)
+{
+	const struct geometry *const overwriting[] = {&nrf52, &stm32f4, &rram};
+	uint32_t replaced = 0;
+
+	for (uint32_t turn = 0; turn < 3 * 2 * 4 * TEARS * 3; turn++) {
+		const unsigned int id = turn / 3 % 2 == 0 ? NTRU_KEPT_RESUMPTION : NTRU_KEPT_SEED;
+		uint8_t now[NTRU_KEPT_SIZE_MAX];
+		uint8_t old[NTRU_KEPT_SIZE_MAX];
+
+		begin(overwriting[turn % 3]);
+		assert_int_equal(save(id), 0);
+
+		const uint32_t version = life.saved[id];
+
+		chip.cut_at = chip.steps + 1 + turn / 6 % 4;
+		chip.tear = (enum tear)(turn / 24 % TEARS);
+		chip.prng.state = turn;
+		(void)save(id);
+		assert_int_equal(boot(), 0);
+		assert_int_equal(ntru_log_load(&life.log, id, now, sizeof(now)),
+				 value_of(id, version, old));
+		if (memcmp(now, old, 16) != 0) {
+			assert_false(holds(id, version));
+			replaced++;
+		}
+	}
+	assert_true(replaced > 100);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_power_cut_spares_no_replaced_secret),
 		cmocka_unit_test(the_documented_sizes_last_ten_years),
 		cmocka_unit_test(a_boot_writes_nothing_and_reads_little),
 		cmocka_unit_test(nothing_is_dropped_below_the_capacity_and_the_newest_stay),

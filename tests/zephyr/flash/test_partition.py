@@ -97,7 +97,7 @@ def test_a_cortex_m0_follows_its_keys_round_the_ring(tmp_path):
             site.renode("machine Reset")
             site.hear("boot 2,")
             site.wait_for_reading(2, 3)
-        counts = sorted({each["count"] for each in site.readings() if each["boot"] == 1})
+        counts = sorted(each["count"] for each in site.readings() if each["boot"] == 1)
         sent = re.findall(r"sent (\d+): error (-?\d+), stack (\d+)", site.log.split("boot 2,")[0])
     assert counts == list(range(len(counts))) and len(counts) >= len(sent)
     assert {error for _, error, _ in sent} == {"0"} and int(sent[-1][2]) >= 128, sent[-1]
