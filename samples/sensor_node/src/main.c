@@ -20,7 +20,8 @@
 #define VALUES  2
 #define COLDEST (-10000)
 
-static const struct device *const sensor = DEVICE_DT_GET(DT_ALIAS(ambient_temp0));
+/* A board with no sensor reports how long it has been up. */
+static const struct device *const sensor = DEVICE_DT_GET_OR_NULL(DT_ALIAS(ambient_temp0));
 
 /* Both are in hundredths. */
 static void describe(int16_t temperature, int16_t humidity, struct ntru_value values[VALUES])
@@ -71,6 +72,13 @@ static int measure_and_send(uint32_t number)
 	struct ntru_value values[VALUES];
 	int16_t temperature = 0;
 	int16_t humidity = 0;
+	size_t count = VALUES;
+
+	if (sensor == NULL) {
+		values[0] = NTRU_NUMBER("uptime", "s", k_uptime_seconds());
+		return ntru_node_send(values, 1);
+	}
+
 	int err = sensor_sample_fetch(sensor);
 
 	if (err == 0) {
@@ -78,13 +86,15 @@ static int measure_and_send(uint32_t number)
 	}
 	if (err == 0) {
 		err = read_channel(SENSOR_CHAN_HUMIDITY, &humidity);
+		count = err == -ENOTSUP ? 1 : VALUES; /* Not every sensor has it. */
+		err = err == -ENOTSUP ? 0 : err;
 	}
 	if (err != 0) {
 		printk("reading %u: the sensor failed (error %d)\n", number, err);
 		return err;
 	}
 	describe(temperature, humidity, values);
-	return ntru_node_send(values, VALUES);
+	return ntru_node_send(values, count);
 }
 
 /* Returns when the reading after the one of `last_due` was due. */
@@ -109,7 +119,7 @@ int main(void)
 	if (ntru_node_start(&config) != 0) {
 		ntru_recovery_restart();
 	}
-	if (!device_is_ready(sensor)) {
+	if (sensor != NULL && !device_is_ready(sensor)) {
 		printk("stopped: cannot use the sensor (error %d)\n", -ENODEV);
 		ntru_recovery_restart();
 	}

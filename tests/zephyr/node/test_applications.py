@@ -131,7 +131,7 @@ def test_a_node_with_its_own_thread_keeps_its_readings_through_a_kill(tmp_path):
     [
         (
             "nucleo_f401re",
-            ["NTRU_NODE_COSTS=y", "MAIN_STACK_SIZE=1024"],
+            ["NTRU_NODE_COSTS=y", "MAIN_STACK_SIZE=512"],
             [
                 "a flash partition labelled ntru_partition",
                 "Choose the UART to the gateway",

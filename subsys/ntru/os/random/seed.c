@@ -77,7 +77,9 @@ int ntru_seed_boot(void)
 	return err;
 }
 
+#ifndef CONFIG_NTRU_SECOND_MAIN_STACK /* There it runs on that stack. */
 SYS_INIT(ntru_seed_boot, APPLICATION, 0);
+#endif
 
 #ifdef CONFIG_NTRU_RANDOM_RAM_NOISE
 static int fold_ram(void)

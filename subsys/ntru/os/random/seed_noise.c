@@ -38,8 +38,8 @@ void ntru_noise_hash_chip(struct ntru_hash *hash)
 		uint8_t drawn[64];
 	} chip = {0};
 
-	/* What fails or is missing leaves zeros. */
-#ifdef CONFIG_HWINFO
+	/* What fails or is missing leaves zeros. LiteX's driver traps on an unaligned read. */
+#if defined(CONFIG_HWINFO) && !defined(CONFIG_HWINFO_LITEX)
 	(void)hwinfo_get_device_id(chip.id, sizeof(chip.id));
 #endif
 #if defined(CONFIG_ENTROPY_HAS_DRIVER) && DT_NODE_HAS_STATUS(DT_CHOSEN(zephyr_entropy), okay)

@@ -44,9 +44,39 @@ static void remember(uint32_t debt, uint32_t failures)
 	past.check = check_of(past.debt, past.failures);
 }
 
-#if defined(CONFIG_WATCHDOG) && DT_NODE_HAS_STATUS(DT_ALIAS(watchdog0), okay)
-static const struct device *const watchdog = DEVICE_DT_GET(DT_ALIAS(watchdog0));
+#define WATCHDOG DT_ALIAS(watchdog0)
+
+#if defined(CONFIG_WATCHDOG) && DT_NODE_HAS_STATUS(WATCHDOG, okay)
+static const struct device *const watchdog = DEVICE_DT_GET(WATCHDOG);
+/* Kconfig keeps the time within what the STM32's takes, which spares small chips the timer. */
+#define HAS_TIMER !DT_NODE_HAS_COMPAT(WATCHDOG, st_stm32_watchdog)
+#else
+static const struct device *const watchdog;
+#define HAS_TIMER 1
+#endif
+
 static int channel = -ENODEV;
+
+#if HAS_TIMER
+/* Where no watchdog can wait so long, a timer catches every hang that leaves interrupts on. */
+static void bite(struct k_timer *timer)
+{
+	sys_reboot(SYS_REBOOT_COLD);
+}
+
+static K_TIMER_DEFINE(hunger, bite, NULL);
+#endif
+
+static void feed_watchdog(void)
+{
+	if (watchdog != NULL && channel >= 0) {
+		(void)wdt_feed(watchdog, channel);
+		return;
+	}
+#if HAS_TIMER
+	k_timer_start(&hunger, K_MSEC(CONFIG_NTRU_RECOVERY_HANG_MS), K_NO_WAIT);
+#endif
+}
 
 static int start_watchdog(void)
 {
@@ -55,38 +85,25 @@ static int start_watchdog(void)
 		.flags = WDT_FLAG_RESET_SOC,
 	};
 
-	if (device_is_ready(watchdog)) {
+	if (watchdog != NULL && device_is_ready(watchdog)) {
 		channel = wdt_install_timeout(watchdog, &timeout);
+
+		int err = channel < 0 ? channel : wdt_setup(watchdog, WDT_OPT_PAUSE_HALTED_BY_DBG);
+
+		if (HAS_TIMER && channel >= 0 && err != 0) {
+			err = wdt_setup(watchdog, 0); /* Not all can pause under a debugger. */
+		}
+		channel = err == 0 ? channel : err;
+		if (channel < 0 && HAS_TIMER) {
+			printk("recovery: the watchdog refuses a time of %d ms (error %d), "
+			       "so a timer stands in\n",
+			       CONFIG_NTRU_RECOVERY_HANG_MS, channel);
+			(void)wdt_disable(watchdog); /* Some run from reset. */
+		}
 	}
-	return channel < 0 ? channel : wdt_setup(watchdog, WDT_OPT_PAUSE_HALTED_BY_DBG);
-}
-
-static void feed_watchdog(void)
-{
-	if (channel >= 0) {
-		(void)wdt_feed(watchdog, channel);
-	}
-}
-#else
-/* With no watchdog, a timer catches every hang that leaves interrupts on. */
-static void bite(struct k_timer *timer)
-{
-	sys_reboot(SYS_REBOOT_COLD);
-}
-
-static K_TIMER_DEFINE(hunger, bite, NULL);
-
-static void feed_watchdog(void)
-{
-	k_timer_start(&hunger, K_MSEC(CONFIG_NTRU_RECOVERY_HANG_MS), K_NO_WAIT);
-}
-
-static int start_watchdog(void)
-{
 	feed_watchdog();
-	return 0;
+	return HAS_TIMER ? 0 : MIN(channel, 0);
 }
-#endif
 
 uint32_t ntru_recovery_feed(void)
 {

@@ -2,6 +2,7 @@
 
 if(CONFIG_NTRU_NODE OR CONFIG_NTRU_GATEWAY)
   include(checks.cmake)
+  include(board.cmake)
 endif()
 
 if(CONFIG_NTRU_NODE)

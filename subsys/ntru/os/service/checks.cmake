@@ -37,14 +37,22 @@ endif()
 if(CONFIG_NTRU_NODE_UART OR CONFIG_NTRU_GATEWAY)
   dt_chosen(link PROPERTY "ntru,link-uart")
   dt_chosen(console PROPERTY "zephyr,console")
+  dt_chosen(log PROPERTY "zephyr,log-uart")
+  dt_chosen(shell PROPERTY "zephyr,shell-uart")
   if(NOT DEFINED link AND CONFIG_NTRU_GATEWAY)
     list(APPEND faults "Choose the UART to the nodes as ntru,link-uart.")
   elseif(NOT DEFINED link)
     list(APPEND faults
       "Choose the UART to the gateway as ntru,link-uart, or build with -S ntru-udp or -S ntru-ble.")
-  elseif(CONFIG_UART_CONSOLE AND "${link}" STREQUAL "${console}")
+  elseif(CONFIG_UART_CONSOLE AND CONFIG_NTRU_GATEWAY AND "${link}" STREQUAL "${console}")
     list(APPEND faults
       "ntru,link-uart is the console too: choose another UART, or set CONFIG_UART_CONSOLE=n.")
+  elseif(CONFIG_NTRU_NODE_TAKES_CONSOLE AND CONFIG_LOG_BACKEND_UART AND NOT DEFINED log)
+    list(APPEND faults
+      "ntru,link-uart has the log too: choose another UART, or set CONFIG_LOG_BACKEND_UART=n.")
+  elseif(CONFIG_SHELL_BACKEND_SERIAL AND "${link}" STREQUAL "${shell}")
+    list(APPEND faults
+      "ntru,link-uart has the shell too: choose another UART, or set CONFIG_SHELL_BACKEND_SERIAL=n.")
   elseif(NOT CONFIG_NTRU_NODE_MODE_SEALED AND NOT CONFIG_UART_INTERRUPT_DRIVEN)
     list(APPEND faults "Listening on a UART needs a driver with CONFIG_UART_INTERRUPT_DRIVEN.")
   endif()
@@ -80,10 +88,13 @@ endif()
 
 if(CONFIG_NTRU_NODE_THREAD)
   set(stack CONFIG_NTRU_NODE_THREAD_STACK_SIZE)
+  set(least ${CONFIG_NTRU_STACK_SIZE})
 else()
+  # Enough for the drivers to start. Where main() needs more, board.cmake gives it that.
   set(stack CONFIG_MAIN_STACK_SIZE)
+  set(least 1024)
 endif()
-if(${${stack}} LESS CONFIG_NTRU_STACK_SIZE AND NOT CONFIG_ARCH_POSIX)
+if(${${stack}} LESS least AND NOT CONFIG_ARCH_POSIX)
   list(APPEND faults "${stack} must be at least ${CONFIG_NTRU_STACK_SIZE}.")
 endif()
 
