@@ -1,11 +1,19 @@
 # SPDX-License-Identifier: Apache-2.0
 """`./run west`: west, in the environment that the demo and the tests use."""
 
+import argparse
 import os
 import sys
 from pathlib import Path
 
-from scripts.env import Unavailable, releases, say, zephyr
+from scripts.env import Unavailable, releases, riscv, say, zephyr
+
+
+def boards_in(arguments: list[str]) -> list[str]:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    names = ("-p", "--platform") if arguments[:1] == ["twister"] else ("-b", "--board")
+    parser.add_argument(*names, dest="boards", action="append", nargs="?")
+    return list(filter(None, parser.parse_known_args(arguments)[0].boards or []))
 
 
 def main() -> None:
@@ -14,7 +22,10 @@ def main() -> None:
     # These two make a workspace, so they cannot ask for one.
     if arguments[:1] not in (["init"], ["update"]):
         try:
-            env = zephyr.require(dated=True).env
+            found = zephyr.require(dated=True)
+            env = found.env
+            if any(riscv.is_needed(board, found.base) for board in boards_in(arguments)):
+                env |= riscv.require()
         except Unavailable as error:
             say(f"./run: {error}")
             sys.exit(1)

@@ -78,3 +78,17 @@ tests:
       - gateway_CONFIG_SAMPLE_BLE=y
     harness_config:
       robot_testsuite: ../../tests/zephyr/update/ble.robot
+
+  # tests/zephyr/stock/hardware_map.yaml tells how this comes to run in Renode.
+  sample.ntru.sensor_node.stock:
+    tags: ntru full
+    platform_allow: [nrf52840dk/nrf52840]
+    sysbuild: true
+    timeout: 900
+    extra_args:
+      - ALSO_BUILD=../gateway
+      - gateway_CONFIG_SAMPLE_BLE=y
+    harness: pytest
+    harness_config:
+      fixture: renode
+      pytest_root: [../../tests/zephyr/stock/bluetooth.py]

@@ -32,6 +32,14 @@ ZEPHYR_BUILDS = (
     ),
     ("samples/minimal_node", "native_sim", ("-DCONFIG_NTRU_NODE_THREAD=y",)),
     ("samples/minimal_node", "nucleo_u575zi_q", ("-DCONFIG_NTRU_RANDOM_SEED=y",)),
+    (
+        "samples/minimal_node",
+        "nucleo_f429zi",
+        (
+            "-DEXTRA_DTC_OVERLAY_FILE=../../tests/zephyr/stock/awkward.overlay",
+            "-DCONFIG_MAIN_STACK_SIZE=1024",
+        ),
+    ),
     ("tests/zephyr/update/courier", "ntru_nrf52840dk", ()),
     ("samples/factory", "ntru_stm32f072b_disco", ()),
     ("tests/zephyr/energy/totals", "native_sim", ("-DEXTRA_CONF_FILE=shell.conf",)),

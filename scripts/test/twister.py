@@ -6,6 +6,7 @@ has built it with other settings than it asked for. Here these are failures.
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +15,11 @@ from typing import Any
 import yaml
 
 from scripts import process
-from scripts.env import ROOT, cache, releases
+from scripts.env import ROOT, cache, releases, riscv
 from scripts.env.zephyr import Zephyr
 from scripts.test.tally import Tally
+
+HARDWARE_MAP = ROOT / "tests/zephyr/stock/hardware_map.yaml"
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Job:
     settings: tuple[str, ...] = ()
     #: Those of Zephyr's modules that it needs, and that not every release has.
     modules: tuple[str, ...] = ()
+    #: It starts Renode itself, for a stock board that Twister takes to be attached.
+    attached: bool = False
 
     def __str__(self) -> str:
         return f"{self.scenario} on {self.board}"
@@ -54,8 +59,9 @@ def find_jobs(folders: Iterable[Path]) -> list[Job]:
             configs = _words(common, "extra_configs") + _words(own, "extra_configs")
             settings = tuple(line for line in configs if line.startswith("CONFIG_NTRU"))
             modules = tuple(_words(common, "modules") + _words(own, "modules"))
+            attached = (common | own).get("harness_config", {}).get("fixture") == "renode"
             jobs += [
-                Job(scenario, each, file.parent, full, build_only, settings, modules)
+                Job(scenario, each, file.parent, full, build_only, settings, modules, attached)
                 for each in boards
             ]
     return jobs
@@ -67,19 +73,32 @@ def _words(settings: dict[str, Any], key: str) -> list[str]:
 
 
 def run(jobs: Sequence[Job], zephyr: Zephyr, output: Path, timeout: float, tally: Tally) -> None:
+    """Twister has one toolchain at a time, and either simulators or attached boards."""
     modules = releases.modules(zephyr.base)
     for job in jobs:
         if lacking := set(job.modules) - modules:
             tally.skipped.append((str(job), f"this Zephyr has no {', '.join(sorted(lacking))}"))
     jobs = [job for job in jobs if modules.issuperset(job.modules)]
-    if not jobs:
-        return
 
+    groups = defaultdict(list)
+    for job in jobs:
+        groups[job.attached, riscv.is_needed(job.board, zephyr.base)].append(job)
+    for (attached, is_riscv), group in sorted(groups.items()):
+        options = ["--device-testing", f"--hardware-map={HARDWARE_MAP}"] if attached else []
+        options += ["--force-toolchain"] if is_riscv else []
+        found = Zephyr(zephyr.base, zephyr.env | riscv.require()) if is_riscv else zephyr
+        folder = output.with_name(output.name + "-attached" * attached + "-riscv" * is_riscv)
+        _run_once(group, options, found, folder, timeout, tally)
+
+
+def _run_once(
+    jobs: list[Job], options: list[str], zephyr: Zephyr, output: Path, timeout: float, tally: Tally
+) -> None:
     report = output / "twister.json"
     boards = releases.board_root(zephyr.base) / "boards"
     command = ["west", "twister", f"--outdir={output}", f"--board-root={boards}"]
     command += ["--clobber-output", "--overflow-as-errors", "--no-detailed-test-id"]
-    command += ["--inline-logs", "--verbose"]
+    command += ["--inline-logs", "--verbose", *options]
     command += sorted({f"--testsuite-root={job.folder}" for job in jobs})
     command += sorted({f"--platform={job.board}" for job in jobs})
     command += sorted({f"--scenario={job.scenario}" for job in jobs})

@@ -13,19 +13,45 @@ using Antmicro.Renode.Peripherals.Bus;
 
 namespace Antmicro.Renode.Peripherals.Ntru
 {
-    // Flash for data: it starts erased, survives a reset, and a store only clears bits, and only
-    // while its controller allows it. Renode cannot run code from it, so images are in plain memory.
+    // Flash for data: it starts erased, survives a reset, and a store only moves bits away from the
+    // erased value, and only while its controller allows it. Renode cannot run code from it, so
+    // images are in plain memory.
     public class NorFlash : IBytePeripheral, IWordPeripheral, IDoubleWordPeripheral,
         IMultibyteWritePeripheral, IKnownSize
     {
-        public NorFlash(IMachine machine, int size)
+        public NorFlash(IMachine machine, int size, byte erased = 0xFF)
         {
             this.machine = machine;
-            cells = Enumerable.Repeat((byte)0xFF, size).ToArray();
+            this.erased = erased;
+            cells = Enumerable.Repeat(erased, size).ToArray();
+            writes = new int[size];
         }
 
         public long Size => cells.Length;
         public bool Writable { get; set; }
+
+        // A write is a whole block of this many bytes, stored in order.
+        public int WriteBlock { get; set; } = 1;
+
+        // How often a block may be written between erases: once with ECC. 0 is no limit.
+        public int WritesPerErase { get; set; }
+
+        // Some chips with ECC let zeros be written over anything.
+        public bool ZerosMayOverwrite { get; set; }
+
+        // How often the firmware has broken a rule of this flash. The log says which.
+        public int Faults { get; private set; }
+        public int Erases { get; private set; }
+
+        // Set this, and power fails halfway through the next block that is written.
+        public bool TearNextWrite { get; set; }
+
+        // For a controller with ECC: a torn block is being read. Its offset is given.
+        public Action<long> TornRead;
+        public int TornReads { get; private set; }
+
+        // For a controller that takes a store as its order to erase: gets the offset.
+        public Action<long> Diverted;
 
         // Set this to n, and power fails just before the nth store or erase from now. The core
         // halts until the board's reset macro lets it go.
@@ -35,6 +61,8 @@ namespace Antmicro.Renode.Peripherals.Ntru
         public void Reset()
         {
             Writable = false;
+            Diverted = null;
+            gathered.Clear();
             CutPowerIn = 0;
             PowerIsCut = false;
         }
@@ -44,21 +72,39 @@ namespace Antmicro.Renode.Peripherals.Ntru
         {
             if(CutPowerIn > 0 && --CutPowerIn == 0)
             {
-                PowerIsCut = true;
-                machine.SystemBus.GetCPUs().Single().IsHalted = true;
+                CutPower();
             }
             return !PowerIsCut;
         }
 
-        public byte ReadByte(long offset) => cells[offset];
-        public ushort ReadWord(long offset) => BitConverter.ToUInt16(cells, (int)offset);
-        public uint ReadDoubleWord(long offset) => BitConverter.ToUInt32(cells, (int)offset);
+        public void Fault(string rule, long offset)
+        {
+            Faults++;
+            this.Log(LogLevel.Error, "Flash fault at 0x{0:X}: {1}", offset, rule);
+        }
+
+        public void Erase(long offset, int length)
+        {
+            if(offset < 0 || offset + length > Size)
+            {
+                Fault("an erase outside the data", offset);
+                return;
+            }
+            Erases++;
+            Array.Fill(cells, erased, (int)offset, length);
+            Array.Clear(writes, (int)offset, length);
+            torn.RemoveWhere(start => start >= offset && start < offset + length);
+        }
+
+        public byte ReadByte(long offset) => cells[Touch(offset)];
+        public ushort ReadWord(long offset) => BitConverter.ToUInt16(cells, Touch(offset));
+        public uint ReadDoubleWord(long offset) => BitConverter.ToUInt32(cells, Touch(offset));
 
         public void WriteByte(long offset, byte value) => Program(offset, value, 1);
         public void WriteWord(long offset, ushort value) => Program(offset, value, 2);
         public void WriteDoubleWord(long offset, uint value) => Program(offset, value, 4);
 
-        // Whole blocks move as through a debug probe: this is what LoadHEX and an erase use.
+        // Whole runs move as through a debug probe: this is what LoadHEX uses.
         public byte[] ReadBytes(long offset, int count, IPeripheral context = null)
         {
             return cells.Skip((int)offset).Take(count).ToArray();
@@ -68,6 +114,26 @@ namespace Antmicro.Renode.Peripherals.Ntru
             IPeripheral context = null)
         {
             Array.Copy(array, startingIndex, cells, offset, count);
+            for(var at = offset; at < offset + count; at++)
+            {
+                writes[at - at % WriteBlock] = 1;
+            }
+        }
+
+        private void CutPower()
+        {
+            PowerIsCut = true;
+            machine.SystemBus.GetCPUs().Single().IsHalted = true;
+        }
+
+        private int Touch(long offset)
+        {
+            if(torn.Contains(offset - offset % WriteBlock) && !PowerIsCut)
+            {
+                TornReads++;
+                TornRead?.Invoke(offset);
+            }
+            return (int)offset;
         }
 
         private void Program(long offset, uint value, int width)
@@ -76,19 +142,61 @@ namespace Antmicro.Renode.Peripherals.Ntru
             {
                 return;
             }
-            if(!Writable)
+            if(Diverted != null)
             {
-                this.Log(LogLevel.Error, "Store to 0x{0:X} while writing is off", offset);
+                Diverted(offset);
                 return;
             }
-            for(var i = 0; i < width; i++)
+            if(!Writable)
             {
-                cells[offset + i] &= (byte)(value >> (8 * i));
+                Fault("a store while writing is off", offset);
+                return;
+            }
+            if(offset % WriteBlock != gathered.Count || (gathered.Count > 0 && offset != next))
+            {
+                Fault("a write that is not a whole block", offset);
+                gathered.Clear();
+                return;
+            }
+            gathered.AddRange(BitConverter.GetBytes(value).Take(width));
+            next = offset + width;
+            if(gathered.Count >= WriteBlock)
+            {
+                Commit(next - gathered.Count);
+                gathered.Clear();
             }
         }
 
+        private void Commit(long start)
+        {
+            var exempt = ZerosMayOverwrite && gathered.All(each => each == 0);
+            if(++writes[start] > WritesPerErase && WritesPerErase != 0 && !exempt)
+            {
+                Fault("a block written too often since its erase", start);
+                return;
+            }
+            var count = gathered.Count;
+            if(TearNextWrite)
+            {
+                TearNextWrite = false;
+                count /= 2;
+                torn.Add(start);
+                CutPower();
+            }
+            for(var i = 0; i < count; i++)
+            {
+                var old = cells[start + i];
+                cells[start + i] = (byte)(erased == 0 ? old | gathered[i] : old & gathered[i]);
+            }
+        }
+
+        private long next;
         private readonly IMachine machine;
+        private readonly byte erased;
         private readonly byte[] cells;
+        private readonly int[] writes;
+        private readonly HashSet<long> torn = new HashSet<long>();
+        private readonly List<byte> gathered = new List<byte>();
     }
 
     // Every operation completes at once. Registers with no meaning here read back what was written.
@@ -104,6 +212,11 @@ namespace Antmicro.Renode.Peripherals.Ntru
 
         public void Erase(ulong address, int length)
         {
+            if(address >= DataAddress && address + (ulong)length <= DataAddress + (ulong)data.Size)
+            {
+                data.Erase((long)(address - DataAddress), length);
+                return;
+            }
             machine.SystemBus.WriteBytes(Enumerable.Repeat((byte)0xFF, length).ToArray(), address);
         }
 
@@ -120,6 +233,9 @@ namespace Antmicro.Renode.Peripherals.Ntru
                 Erase(address - address % (uint)pageSize, pageSize);
             }
         }
+
+        protected ulong DataAddress =>
+            machine.SystemBus.GetRegistrationPoints(data).First().Range.StartAddress;
 
         protected readonly NorFlash data;
 
