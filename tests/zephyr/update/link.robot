@@ -22,10 +22,10 @@ An Image Survives A Power Cut, And One That Fails Its Trial Stops Its Rollout
 
     # The power fails in the middle of a write to the slot.
     ${good}=    Release    1.1.0
+    Execute Command    pause
     On    node    sysbus.flashController CutPowerInWords 5000
     Ntru    update    start    ${FOLDER}    ${good}    --all
-    Wait Until Keyword Succeeds    300s    0.2s    Power Should Be Cut
-    Execute Command    pause
+    Wait Until Keyword Succeeds    300s    0s    Power Should Be Cut
     Reset    node
     Start Emulation
     Ntru    update    progress    ${FOLDER}    --wait
@@ -44,6 +44,8 @@ An Image Survives A Power Cut, And One That Fails Its Trial Stops Its Rollout
 
 *** Keywords ***
 Power Should Be Cut
+    [Documentation]    In steps, or the watchdog could end the cut before it is seen.
+    Run For    0.5
     ${is_cut}=    On    node    sysbus.dataFlash PowerIsCut
     Should Be Equal    ${is_cut}    True
 
