@@ -14,8 +14,9 @@
 
 #include "os/service/gateway.h"
 
-#define NODES      CONFIG_NTRU_GATEWAY_NODES
-#define HANDSHAKES 8
+#define NODES CONFIG_NTRU_GATEWAY_NODES
+/* Bluetooth needs the RAM, and has only so many nodes connected at a time. */
+#define HANDSHAKES (IS_ENABLED(CONFIG_NTRU_GATEWAY_BLE) ? 5 : 8)
 
 static struct ntru_keyring ring;
 static struct ntru_session_gateway *const sessions = &ntru_gateway_core.sessions;
