@@ -49,9 +49,12 @@ static bool invariant(const struct ntru_reassembly *slot, size_t index)
 {
 	const struct ntru_transfer *transfer = &slot->transfer;
 
-	return transfer->phase == TRANSFER_FREE ||
+	/* A free slot keeps what it had, and may be revived. */
+	return (transfer->phase == TRANSFER_FREE && transfer_length(transfer) == 0) ||
 	       (transfer_sound(transfer, index) && transfer_length(transfer) <= slot->size &&
-		(transfer->count > COUNTED || transfer->missing == gaps(slot)));
+		(transfer->count > COUNTED ||
+		 (transfer->missing == gaps(slot) &&
+		  (transfer->phase != TRANSFER_DONE || transfer->missing == 0))));
 }
 
 /* Takes the place of request(), which changes no slot. */

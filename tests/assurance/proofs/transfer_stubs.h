@@ -28,6 +28,13 @@ int ntru_transfer_begin(const struct ntru_channel *channel, struct ntru_transfer
 	return status;
 }
 
+int ntru_transfer_digest(const uint8_t *message, size_t len, uint8_t digest[DIGEST_SIZE])
+{
+	READABLE(message, len);
+	put_be32(digest, nondet_u32());
+	return any_status();
+}
+
 int ntru_transfer_send(struct ntru_channel *channel, const struct ntru_transfer *transfer,
 		       const struct ntru_address *to, uint8_t *packet, size_t len)
 {

@@ -158,11 +158,13 @@ class releases:  # Robot wants the name of the file.
         assert numbers == [(boot, seq) for boot in boots for seq in range(counts[boot])], numbers
 
     def hello_counters_should_rise(self, at_least: int):
-        """A resent hello is the same bytes. A new one has a higher counter."""
+        """A resent hello is the same bytes. A new one has a higher counter. A boot may resume."""
         messages = link.unframe((self.folder / "line.bin").read_bytes())
         hellos = dict.fromkeys(message for message in messages if len(message) > 1000)
         counters = [int.from_bytes(hello[12:16], "big") for hello in hellos]
-        assert len(counters) >= at_least and counters == sorted(set(counters)), counters
+        resumptions = {message for message in messages if message[8:12] == b"\xff" * 4}
+        assert len(counters) + len(resumptions) >= at_least, counters
+        assert counters == sorted(set(counters)), counters
 
     def gateway_should_accept_all_sent(self, count: int):
         """Sealed messages, of which a gateway refuses any with a counter that it has seen."""

@@ -29,7 +29,7 @@ enum action {
 	ACTIONS,
 };
 
-static struct world starts[WORLD_SETS][2];
+static struct world starts[WORLD_SETS][4];
 static struct key newer[WORLD_SETS];
 static struct ntru_private_key both[2];
 
@@ -156,12 +156,19 @@ static void prepare(void)
 		world_save(&starts[set][0]);
 		pair_report();
 		world_save(&starts[set][1]);
+		world_restore(&starts[set][0]);
+		pair_extend();
+		world_save(&starts[set][2]);
+		pair_report();
+		world_save(&starts[set][3]);
 	}
 	SEED(NULL, 0, 0, READ, POLL, DELIVER, DELIVER, POLL, DELIVER, DELIVER, DELIVER + ACTIONS);
 	SEED(NULL, 0, 1, COMMAND, READ, POLL, DELIVER, DELIVER, DELIVER, RESET_GATEWAY, READ,
 	     SETTLE);
 	SEED(NULL, 0, 3, ROTATE, READ, SETTLE, RESET_NODE, FAIL, 0, WAKE, WAKE, DELIVER, WAIT);
 	SEED(NULL, 0, 0, POLL, DELIVER, DELIVER, ROTATE, FAIL + ACTIONS, 5, SETTLE);
+	SEED(NULL, 0, 0x13, RESET_NODE, READ, POLL, DELIVER, DELIVER, RESET_NODE, SETTLE, WAIT,
+	     WAKE);
 	SEED(NULL, 0, 0xf1, READ, POLL, CORRUPT, 1, 0, 0, 9, 1, DELIVER);
 }
 
@@ -171,7 +178,7 @@ static void histories(struct input *in)
 	/* Streamlined NTRU Prime is slower and takes the same paths, so it gets fewer inputs. */
 	const size_t set = choice >= 0xf0;
 
-	world_restore(&starts[set][choice % 2]);
+	world_restore(&starts[set][choice % 2 + (choice / 16 % 2 == 0 ? 0 : 2)]);
 	pair.node.rekey_records = choice / 2 % 2 != 0 ? 6 : 0;
 	rig.sender.block = 1 + choice / 4 % 4;
 	sent_count = last_hello.len = 0;

@@ -285,8 +285,8 @@ static void fragments(struct input *in)
 	}
 
 	/* Left alone, both ends fall silent, and then a message gets through each way. */
-	for (int i = 0; i < 12; i++) {
-		wait(250);
+	for (int i = 0; i < 16; i++) {
+		wait(45000); /* one and a half of the longest round trip */
 	}
 	net.tail = net.head;
 	for (int from = NODE; from <= GATEWAY; from++) {

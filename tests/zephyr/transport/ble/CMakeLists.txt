@@ -6,7 +6,7 @@ project(ntru_ble_test C)
 
 target_include_directories(app PRIVATE
   ${ZEPHYR_NTRU_MODULE_DIR}/subsys/ntru ../../../link/simulation ../wired/src)
-file(GLOB services ${ZEPHYR_NTRU_MODULE_DIR}/subsys/ntru/service/*.c)
+file(GLOB_RECURSE services ${ZEPHYR_NTRU_MODULE_DIR}/subsys/ntru/service/*.c)
 target_sources(app PRIVATE ${services})
 target_sources(app PRIVATE ../../../link/simulation/ends.c ../../../support/prng.c ../wired/src/exchange.c)
 target_sources(app PRIVATE src/controller.c src/main.c)

@@ -5,7 +5,7 @@ find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
 project(ntru_transport_test C)
 
 target_include_directories(app PRIVATE ${ZEPHYR_NTRU_MODULE_DIR}/subsys/ntru ../../../link/simulation)
-file(GLOB services ${ZEPHYR_NTRU_MODULE_DIR}/subsys/ntru/service/*.c)
+file(GLOB_RECURSE services ${ZEPHYR_NTRU_MODULE_DIR}/subsys/ntru/service/*.c)
 target_sources(app PRIVATE ${services})
 target_sources(app PRIVATE ../../../link/simulation/ends.c ../../../support/prng.c)
 target_sources(app PRIVATE src/exchange.c src/mailbox.c src/queue.c src/uart.c src/udp.c)

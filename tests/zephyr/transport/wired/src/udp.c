@@ -23,12 +23,12 @@ enum {
 	ENDS
 };
 
-static struct ntru_udp_transport ends[ENDS];
+static struct ntru_udp_transport endpoints[ENDS];
 static uint8_t buffers[ENDS][MTU];
 
 static int open_end(size_t end, const void *local, const void *peer, size_t mtu)
 {
-	return ntru_udp_transport_open(&ends[end], local, peer, mtu, buffers[end], mtu);
+	return ntru_udp_transport_open(&endpoints[end], local, peer, mtu, buffers[end], mtu);
 }
 
 static void connect(const void *address, size_t mtu)
@@ -39,7 +39,7 @@ static void connect(const void *address, size_t mtu)
 
 static int put(size_t end, const struct ntru_address *to, const void *packet, size_t len)
 {
-	return ends[end].transport.send(&ends[end].transport, to, packet, len);
+	return endpoints[end].transport.send(&endpoints[end].transport, to, packet, len);
 }
 
 static int get(size_t end, struct ntru_address *from)
@@ -47,13 +47,13 @@ static int get(size_t end, struct ntru_address *from)
 	uint8_t *packet;
 
 	*from = nowhere;
-	return ends[end].transport.receive(&ends[end].transport, from, &packet, 20);
+	return endpoints[end].transport.receive(&endpoints[end].transport, from, &packet, 20);
 }
 
 static void before(void *fixture)
 {
 	for (size_t end = 0; end < ENDS; end++) {
-		ends[end].socket = -1;
+		endpoints[end].socket = -1;
 	}
 }
 
@@ -61,7 +61,7 @@ static void after(void *fixture)
 {
 	loopback_set_packet_drop_ratio(0);
 	for (size_t end = 0; end < ENDS; end++) {
-		ntru_udp_transport_close(&ends[end]);
+		ntru_udp_transport_close(&endpoints[end]);
 	}
 }
 
@@ -70,21 +70,21 @@ ZTEST_SUITE(udp, NULL, NULL, before, after, NULL);
 ZTEST(udp, test_a_session_over_ipv4)
 {
 	connect(&v4, MTU);
-	assert_times_out(&ends[NODE].transport);
-	assert_carries_a_session(&ends[NODE].transport, &ends[GATEWAY].transport);
+	assert_times_out(&endpoints[NODE].transport);
+	assert_carries_a_session(&endpoints[NODE].transport, &endpoints[GATEWAY].transport);
 }
 
 ZTEST(udp, test_a_session_over_ipv6)
 {
 	connect(&v6, MTU);
-	assert_carries_a_session(&ends[NODE].transport, &ends[GATEWAY].transport);
+	assert_carries_a_session(&endpoints[NODE].transport, &endpoints[GATEWAY].transport);
 }
 
 ZTEST(udp, test_a_session_in_20_byte_datagrams_with_loss)
 {
 	connect(&v4, 20);
 	zassert_ok(loopback_set_packet_drop_ratio(0.3F));
-	assert_carries_a_session(&ends[NODE].transport, &ends[GATEWAY].transport);
+	assert_carries_a_session(&endpoints[NODE].transport, &endpoints[GATEWAY].transport);
 	zassert_true(loopback_get_num_dropped_packets() > 50);
 }
 
