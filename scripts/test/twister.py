@@ -20,6 +20,8 @@ from scripts.env.zephyr import Zephyr
 from scripts.test.tally import Tally
 
 HARDWARE_MAP = ROOT / "tests/zephyr/stock/hardware_map.yaml"
+#: Nothing is flashed, but without the last Twister skips a scenario that uses sysbuild.
+ATTACHED = ("--device-testing", f"--hardware-map={HARDWARE_MAP}", "--west-flash")
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def run(jobs: Sequence[Job], zephyr: Zephyr, output: Path, timeout: float, tally
     for job in jobs:
         groups[job.attached, riscv.is_needed(job.board, zephyr.base)].append(job)
     for (attached, is_riscv), group in sorted(groups.items()):
-        options = ["--device-testing", f"--hardware-map={HARDWARE_MAP}"] if attached else []
+        options = [*ATTACHED] if attached else []
         options += ["--force-toolchain"] if is_riscv else []
         found = Zephyr(zephyr.base, zephyr.env | riscv.require()) if is_riscv else zephyr
         folder = output.with_name(output.name + "-attached" * attached + "-riscv" * is_riscv)
