@@ -53,7 +53,8 @@ class linux_gateway:  # Robot wants the name of the file.
         self.store_should_come_to("SELECT boot FROM nodes", f"[({last_boot},)]")
         with Reader(self.store) as reader:
             stored = reader.history(1, 10**4)
-        numbers = [(each.boot, each.seq) for each in stored]
+        # An emulated clock falls behind, so what was in flight at a reset may be stored twice.
+        numbers = list(dict.fromkeys((each.boot, each.seq) for each in stored))
         boots = [boot for boot, _ in numbers]
         assert numbers == [(it, seq) for it in sorted(set(boots)) for seq in range(boots.count(it))]
         assert all(each.time is not None for each in stored), stored
