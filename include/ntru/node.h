@@ -132,6 +132,17 @@ uint32_t ntru_node_interval_ms(void);
  */
 NTRU_MUST_CHECK int ntru_node_time(int64_t *unix_ms);
 
+/**
+ * Serve the link until nothing is left to do, so that the power may go. The next boot resumes the
+ * session. A node that does this after each reading sets CONFIG_NTRU_NODE_OFF_SECONDS.
+ *
+ * @retval 0       All is delivered, or is being gathered.
+ * @retval -EAGAIN @p patience ran out. The power may go all the same: the readings are in flash.
+ * @retval -EBUSY  Stay on: a reading waits in RAM, or this image is still on trial.
+ * @retval -ENODEV The node is not started.
+ */
+NTRU_MUST_CHECK int ntru_node_finish(k_timeout_t patience);
+
 /** Read the node's state and counts. */
 void ntru_node_status(struct ntru_node_status *status);
 

@@ -31,6 +31,9 @@ uint32_t ntru_recovery_feed(void);
 /** Say that the application has done its work, so the next failure is the first in a row. */
 void ntru_recovery_succeeded(void);
 
+/** Say that this boot ends as planned, so it is not counted as one in a loop of resets. */
+void ntru_recovery_finished(void);
+
 /** Wait, and reset. The wait is 2 s, and doubles with each failure in a row. */
 FUNC_NORETURN void ntru_recovery_restart(void);
 

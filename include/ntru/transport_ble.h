@@ -57,6 +57,12 @@ size_t ntru_ble_node_att_mtu(void);
 void ntru_ble_node_disconnect(void);
 
 /**
+ * End the connection to the gateway and stop advertising, so that the radio is off; or with false,
+ * advertise again. Packets that have not left are dropped.
+ */
+void ntru_ble_node_rest(bool rests);
+
+/**
  * Estimate how long the radio has been on since the start: for advertising, for keeping the
  * gateway's connection, and for packets both ways. See <ntru/energy.h> for what is left out.
  */

@@ -73,15 +73,19 @@ properties:
     type: int
     description: The time to erase flash.
 
+  flash-page-bytes:
+    type: int
+    description: The size of that page. 2048 is assumed without it.
+
   flash-source:
     type: string
-    description: Where the three figures of the flash come from.
+    description: Where the figures of the flash come from.
 
   idle-nanoamp:
     type: int
     description: |
-      The current between readings, as the firmware runs: with the clocks and receivers that it
-      leaves on. Battery life is worked out from this one.
+      The current while the core waits with its fast clock running, as it must while a UART
+      listens.
 
   idle-source:
     type: string
@@ -89,8 +93,20 @@ properties:
 
   sleep-nanoamp:
     type: int
-    description: The current in the deepest sleep that keeps RAM, for firmware that enters it.
+    description: The current in the deepest sleep that keeps RAM and the kernel's clock.
+
+  wake-microseconds:
+    type: int
+    description: How long the chip draws run-microamp to restart its clocks after that sleep.
 
   sleep-source:
     type: string
-    description: Where sleep-nanoamp comes from.
+    description: Where the two figures of sleep come from.
+
+  off-nanoamp:
+    type: int
+    description: The current while the node is switched off.
+
+  off-source:
+    type: string
+    description: Where off-nanoamp comes from.

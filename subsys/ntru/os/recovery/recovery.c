@@ -135,6 +135,11 @@ void ntru_recovery_succeeded(void)
 	remember(past.debt, 0);
 }
 
+void ntru_recovery_finished(void)
+{
+	remember(MAX(past.debt, 1) - 1, 0);
+}
+
 void ntru_recovery_restart(void)
 {
 	remember(past.debt, past.failures + 1);

@@ -12,6 +12,7 @@ if(CONFIG_NTRU_NODE)
   zephyr_library_sources_ifdef(CONFIG_NTRU_NODE_UART node_uart.c)
   zephyr_library_sources_ifdef(CONFIG_NTRU_NODE_UDP node_udp.c node_fragments.c)
   zephyr_library_sources_ifdef(CONFIG_NTRU_NODE_BLE node_ble.c node_fragments.c)
+  zephyr_library_sources_ifdef(CONFIG_NTRU_NODE_SLEEP node_power.c)
   zephyr_library_sources_ifdef(CONFIG_NTRU_NODE_COSTS node_costs.c)
 endif()
 

@@ -98,6 +98,8 @@ if(${${stack}} LESS least AND NOT CONFIG_ARCH_POSIX)
   list(APPEND faults "${stack} must be at least ${CONFIG_NTRU_STACK_SIZE}.")
 endif()
 
+include(${CMAKE_CURRENT_LIST_DIR}/power.cmake)
+
 if(faults)
   list(JOIN faults "\n " sentences)
   message(FATAL_ERROR " NTRU: this configuration cannot work; see docs/reference/boards.md.\n ${sentences}")

@@ -131,6 +131,9 @@ static int start(void)
 	node.control.host = NODE_HAS_SESSION ? &control_host : NULL;
 	node.control.takes_interval = config != NULL && config->interval_ms != 0;
 	ntru_update_selftest();
+	if (NODE_SLEEPS) {
+		ntru_node_power_start();
+	}
 
 	int err = ntru_node_flash_open(&node, buffer);
 
@@ -174,12 +177,16 @@ static void check_silence(void)
 	silence.has_failed = false;
 }
 
-/* Does what is due. Returns how long it may be until the next call. */
-static uint32_t work(void)
+static bool lacks_line(void)
+{
+	return !ntru_node_line_is_up(&node) && ntru_node_core_wants_line(&node);
+}
+
+static uint32_t serve(void)
 {
 	uint32_t wait_ms = NTRU_FOREVER;
 
-	if (!ntru_node_line_is_up(&node)) {
+	if (lacks_line()) {
 		ntru_node_core_await(&node);
 		return node.state == NTRU_NODE_OFFLINE ? SILENCE_MS : NTRU_NODE_PATIENCE_MS;
 	}
@@ -196,6 +203,15 @@ static uint32_t work(void)
 	return wait_ms;
 }
 
+/* Does what is due. Returns how long it may be until the next call. */
+static uint32_t work(void)
+{
+	const uint32_t wait_ms = serve();
+	const uint32_t line_ms = ntru_node_line_rest(&node, false);
+
+	return MIN(wait_ms, line_ms);
+}
+
 static void listen_for(uint32_t timeout_ms)
 {
 	const int result = ntru_node_core_receive(&node, timeout_ms);
@@ -210,6 +226,7 @@ static void listen_for(uint32_t timeout_ms)
 
 static K_MUTEX_DEFINE(mutex);
 static K_SEM_DEFINE(woken, 0, 1);
+static K_SEM_DEFINE(nudged, 0, 1);
 static K_SEM_DEFINE(started, 0, 1);
 static K_THREAD_STACK_DEFINE(stack, CONFIG_NTRU_NODE_THREAD_STACK_SIZE);
 static struct k_thread thread;
@@ -224,6 +241,26 @@ static void unlock(void)
 	k_mutex_unlock(&mutex);
 }
 
+/* The service's thread waits for the line only while that is busy, since it holds the lock. */
+static uint32_t take_turn(void)
+{
+	struct ntru_transport *line = channel.transport;
+
+	listen_for(0);
+
+	const uint32_t wait_ms = work();
+
+	if (lacks_line()) {
+		return node.state == NTRU_NODE_OFFLINE ? MSEC_PER_SEC : TURN_MS;
+	}
+	if (ntru_node_core_listen_ms(&node) == 0 &&
+	    (line->backlog_ms == NULL || line->backlog_ms(line) == 0)) {
+		return wait_ms;
+	}
+	listen_for(MIN(wait_ms, TURN_MS));
+	return 0;
+}
+
 static void run(void *result, void *b, void *c)
 {
 	const int err = start();
@@ -233,14 +270,34 @@ static void run(void *result, void *b, void *c)
 	while (err == 0) {
 		lock();
 
-		const uint32_t wait_ms = work();
+		const uint32_t wait_ms = take_turn();
 
-		listen_for(MIN(wait_ms, TURN_MS));
 		unlock();
-		if (HAS_RECOVERY) {
-			(void)ntru_recovery_feed();
-		}
+
+		const uint32_t hungry_ms = HAS_RECOVERY ? ntru_recovery_feed() : INT32_MAX;
+
+		(void)k_sem_take(&nudged, K_MSEC(MIN(wait_ms, hungry_ms)));
 	}
+}
+
+/* There is something new to send. */
+static void attend(void)
+{
+	k_sem_give(&nudged);
+}
+
+/* Lets the service work for a short while, unless it has settled. Returns whether it has. */
+static bool settle(void)
+{
+	lock();
+
+	const bool is_settled = ntru_node_core_is_settled(&node);
+
+	unlock();
+	if (!is_settled) {
+		k_sleep(K_MSEC(TURN_MS / 10));
+	}
+	return is_settled;
 }
 
 static int launch(void)
@@ -283,6 +340,26 @@ static void unlock(void)
 static int launch(void)
 {
 	return start();
+}
+
+static void attend(void)
+{
+	listen_for(0);
+	(void)work();
+}
+
+static bool settle(void)
+{
+	const uint32_t wait_ms = work();
+
+	if (ntru_node_core_is_settled(&node)) {
+		return true;
+	}
+	listen_for(MIN(wait_ms, TURN_MS));
+	if (HAS_RECOVERY) {
+		(void)ntru_recovery_feed();
+	}
+	return false;
 }
 
 static bool rest(uint32_t timeout_ms)
@@ -361,9 +438,8 @@ int ntru_node_send(const struct ntru_value *values, size_t count)
 			: err == -ENODEV   ? "the node is not started"
 					   : "it can be neither queued nor sealed",
 			err);
-	} else if (!HAS_THREAD) {
-		listen_for(0);
-		(void)work();
+	} else {
+		attend();
 	}
 	return err;
 }
@@ -373,9 +449,7 @@ void ntru_node_flush(void)
 	lock();
 	if (node.state != NTRU_NODE_STOPPED) {
 		ntru_node_core_flush(&node);
-		if (!HAS_THREAD) {
-			(void)work();
-		}
+		attend();
 	}
 	unlock();
 }
@@ -411,6 +485,34 @@ int ntru_node_time(int64_t *unix_ms)
 
 	unlock();
 	return err;
+}
+
+int ntru_node_finish(k_timeout_t patience)
+{
+	const k_timepoint_t end = sys_timepoint_calc(patience);
+	bool is_settled;
+
+	if (node.state == NTRU_NODE_STOPPED) {
+		return -ENODEV;
+	}
+	do {
+		is_settled = settle();
+	} while (!is_settled && !sys_timepoint_expired(end));
+
+	lock();
+
+	const bool must_stay =
+		ntru_update_on_trial() || (NODE_HAS_SESSION && node.queue->held_count != 0);
+
+	(void)ntru_node_line_rest(&node, true);
+	if (HAS_RECOVERY && CONFIG_NTRU_NODE_OFF_SECONDS > 0 && !must_stay) {
+		ntru_recovery_finished();
+	}
+	unlock();
+	if (must_stay) {
+		return -EBUSY;
+	}
+	return is_settled ? 0 : -EAGAIN;
 }
 
 void ntru_node_status(struct ntru_node_status *status)

@@ -10,6 +10,7 @@
 #include "service/node.h"
 
 #define NODE_HAS_SESSION IS_ENABLED(CONFIG_NTRU_NODE_MODE_SESSION)
+#define NODE_SLEEPS      IS_ENABLED(CONFIG_NTRU_NODE_SLEEP)
 
 /* The buffer that the line receives into, or in sealed mode the message that it sends. */
 #define NODE_BUFFER_SIZE                                                                           \
@@ -42,6 +43,19 @@ int ntru_node_line_open(struct ntru_node *node, uint8_t buffer[NODE_BUFFER_SIZE]
 /* Whether there is a gateway to talk to. Called before each poll. */
 bool ntru_node_line_is_up(struct ntru_node *node);
 
+/*
+ * Switches the line on or off, as the node needs it. Called after each poll, and `is_last` before
+ * the power goes. Returns how long it may be until the next call.
+ */
+#if (NODE_SLEEPS && defined(CONFIG_NTRU_NODE_UART)) || defined(CONFIG_NTRU_NODE_BLE_HANG_UP)
+uint32_t ntru_node_line_rest(struct ntru_node *node, bool is_last);
+#else
+static inline uint32_t ntru_node_line_rest(struct ntru_node *node, bool is_last)
+{
+	return NTRU_FOREVER;
+}
+#endif
+
 /* Returns the estimate for a message of `*len` bytes, and sets that to the bytes on the line. */
 uint64_t ntru_node_line_cost(const struct ntru_power_model *power, size_t *len);
 
@@ -50,6 +64,17 @@ void ntru_node_allow_fragments(struct ntru_channel *channel, uint8_t buffer[NODE
 
 /* node_firmware.c */
 void ntru_node_describe(void *user, struct ntru_firmware *firmware);
+
+/* node_power.c */
+
+/* Switches off the UARTs that can be woken when they are needed. */
+void ntru_node_power_start(void);
+
+/* For the link's UART. While it is on, the chip does not sleep deeply. */
+void ntru_node_power_uart(const struct device *uart, bool is_on);
+
+/* Since the start. Needs CONFIG_NTRU_NODE_COSTS. */
+uint64_t ntru_node_asleep_ms(void);
 
 /* node_costs.c */
 

@@ -7,6 +7,7 @@
 #include <zephyr/logging/log.h>
 
 #include <ntru/accel.h>
+#include <ntru/transport_ble.h>
 
 LOG_MODULE_DECLARE(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 
@@ -14,6 +15,12 @@ LOG_MODULE_DECLARE(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 
 /* One reading in this many also tells what transmitting and a handshake cost. */
 #define COSTS_EVERY 32
+
+/* The whole node's power needs the current of each state, and a line whose time is known. */
+#define KNOWS_POWER                                                                                \
+	(NODE_SLEEPS && DT_NODE_HAS_PROP(POWER_MODEL, idle_nanoamp) &&                             \
+	 DT_NODE_HAS_PROP(POWER_MODEL, sleep_nanoamp) &&                                           \
+	 (IS_ENABLED(CONFIG_NTRU_NODE_UART) || IS_ENABLED(CONFIG_NTRU_NODE_BLE)))
 
 static const struct ntru_power_model power = NTRU_POWER_MODEL_DT(POWER_MODEL);
 
@@ -127,6 +134,46 @@ void ntru_node_costs_welcome(void)
 	last.shaking_uj = 0;
 }
 
+/* Nanojoules since the boot. The core runs while it waits for the flash, or sends on a UART. */
+static uint64_t spent_by(uint64_t now_ms)
+{
+	const struct ntru_power_model idling = {
+		.supply_microvolt = power.supply_microvolt,
+		.sleep_nanoamp = DT_PROP_OR(POWER_MODEL, idle_nanoamp, 0),
+	};
+	const uint64_t cycles = ntru_thread_cycles();
+	const uint64_t waiting_ms = now_ms - MIN(now_ms, cycles / (power.clock_frequency / 1000));
+	const uint64_t slept_ms = NODE_SLEEPS ? ntru_node_asleep_ms() : 0;
+	const uint64_t asleep_ms = MIN(slept_ms, waiting_ms);
+	struct ntru_airtime radio = {0};
+
+	if (IS_ENABLED(CONFIG_NTRU_NODE_BLE)) {
+		ntru_ble_node_airtime(&radio);
+	}
+	return ntru_energy_run(&power, cycles) + ntru_energy_sleep(&power, asleep_ms) +
+	       ntru_energy_sleep(&idling, waiting_ms - asleep_ms) +
+	       ntru_energy_radio(&power, &radio);
+}
+
+/* The mean since the first call, in nanowatts. 0 until that has had time to settle. */
+static uint64_t mean_power(void)
+{
+	static struct {
+		uint64_t ms;
+		uint64_t nanojoules;
+	} first;
+	const uint64_t now_ms = k_uptime_get();
+	const uint64_t spent = spent_by(now_ms);
+
+	if (first.ms == 0) {
+		first.ms = now_ms;
+		first.nanojoules = spent;
+	}
+	return now_ms - first.ms < MSEC_PER_SEC || spent < first.nanojoules
+		       ? 0
+		       : (spent - first.nanojoules) * MSEC_PER_SEC / (now_ms - first.ms);
+}
+
 /* No message can hold its own cost, so the next one tells the gateway. */
 size_t ntru_node_costs_annotate(void *user, uint32_t sequence, struct ntru_value *notes)
 {
@@ -135,6 +182,13 @@ size_t ntru_node_costs_annotate(void *user, uint32_t sequence, struct ntru_value
 	last.sequence = sequence;
 	if (last.sealing == 0) {
 		return 0;
+	}
+	if (KNOWS_POWER && (sequence == 1 || sequence % COSTS_EVERY == 3)) {
+		const uint64_t nanowatts = mean_power();
+
+		if (sequence != 1 && nanowatts != 0) {
+			notes[count++] = NTRU_FIXED("power_estimate", "W", nanowatts, -9);
+		}
 	}
 	if (sequence % COSTS_EVERY == 2) {
 		notes[count++] = NTRU_FIXED("energy_transmit", "J", last.transmit_uj, -6);

@@ -14,6 +14,42 @@ LOG_MODULE_DECLARE(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 
 #define UART DEVICE_DT_GET(DT_CHOSEN(ntru_link_uart))
 
+/* Not every driver lets the last byte leave before it switches off. */
+#define LAST_BYTE_MS (1 + 20000 / DT_PROP_OR(DT_CHOSEN(ntru_link_uart), current_speed, 9600))
+
+static void power(bool is_on)
+{
+	if (NODE_SLEEPS) {
+		ntru_node_power_uart(UART, is_on);
+	}
+}
+
+static int put(struct ntru_transport *transport, const struct ntru_address *to,
+	       const uint8_t *packet, size_t len)
+{
+	power(true);
+
+	const int sent = ntru_uart_send(UART, packet, len);
+
+	if (!NODE_HAS_SESSION) {
+		if (NODE_SLEEPS && IS_ENABLED(CONFIG_PM_DEVICE)) {
+			k_sleep(K_MSEC(LAST_BYTE_MS));
+		}
+		power(false);
+	}
+	return MIN(sent, 0);
+}
+
+#ifdef CONFIG_NTRU_NODE_SLEEP
+uint32_t ntru_node_line_rest(struct ntru_node *node, bool is_last)
+{
+	const uint32_t listen_ms = ntru_node_core_listen_ms(node);
+
+	power(listen_ms > 0);
+	return listen_ms > 0 ? listen_ms : NTRU_FOREVER;
+}
+#endif
+
 #ifdef CONFIG_NTRU_NODE_MODE_SESSION
 
 /* The free end of the buffer takes what this cannot. */
@@ -22,9 +58,12 @@ static struct ntru_uart_transport line;
 
 int ntru_node_line_open(struct ntru_node *node, uint8_t buffer[NODE_BUFFER_SIZE])
 {
+	power(true);
+
 	const int err = ntru_uart_transport_init(&line, UART, NODE_BUFFER_SIZE, buffer,
 						 NODE_BUFFER_SIZE, backlog, sizeof(backlog));
 
+	line.transport.send = put;
 	node->channel->transport = &line.transport;
 	return err == 0 ? 0 : ntru_node_stop("link's UART", err);
 }
@@ -42,14 +81,6 @@ bool ntru_node_line_is_up(struct ntru_node *node)
 }
 
 #else
-
-static int put(struct ntru_transport *transport, const struct ntru_address *to,
-	       const uint8_t *packet, size_t len)
-{
-	const int sent = ntru_uart_send(UART, packet, len);
-
-	return MIN(sent, 0);
-}
 
 static int idle(struct ntru_transport *transport, struct ntru_address *from, uint8_t **packet,
 		uint32_t timeout_ms)

@@ -29,6 +29,7 @@ static K_SEM_DEFINE(arrived, 0, 1);
 static struct ble_pipe pipe;
 static atomic_t started;
 static atomic_t changed;
+static atomic_t resting;
 static atomic_t starved; /* it cannot advertise until a connection is free */
 
 static uint8_t service_data[BLE_DATA_SIZE] = {BLE_SERVICE, BLE_VERSION};
@@ -80,6 +81,13 @@ static void advertise(struct k_work *work)
 	const int64_t now = k_uptime_get();
 	const bool alone = ntru_ble_pipe_att_mtu(&pipe) == 0;
 
+	if (atomic_get(&resting)) {
+		(void)bt_le_adv_stop();
+		ntru_ble_meter_advertising(0, 0);
+		alone_since = -1;
+		full_since = -1;
+		return;
+	}
 	if (!alone || alone_since < 0) {
 		alone_since = alone ? now : -1;
 	}
@@ -122,7 +130,7 @@ static void gateway_changed(struct bt_conn *conn)
 
 static ssize_t subscribed(struct bt_conn *conn, const struct bt_gatt_attr *attr, uint16_t value)
 {
-	if (!atomic_get(&started)) {
+	if (!atomic_get(&started) || atomic_get(&resting)) {
 		return BT_GATT_ERR(BT_ATT_ERR_WRITE_REQ_REJECTED);
 	}
 	if ((value & BT_GATT_CCC_NOTIFY) == 0) {
@@ -293,6 +301,18 @@ void ntru_ble_node_disconnect(void)
 		(void)bt_conn_disconnect(conn, BT_HCI_ERR_REMOTE_USER_TERM_CONN);
 		bt_conn_unref(conn);
 	}
+}
+
+void ntru_ble_node_rest(bool rests)
+{
+	NTRU_SUPERVISOR_ONLY();
+	if (atomic_set(&resting, rests) == rests) {
+		return;
+	}
+	if (rests) {
+		ntru_ble_node_disconnect();
+	}
+	reconsider();
 }
 
 struct ntru_airtime ntru_ble_node_airtime_of(size_t len)
