@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Days of life against the rate of reports."""
+"""Days of life against the rate of readings."""
 
 import io
 from pathlib import Path
@@ -11,16 +11,17 @@ from matplotlib.ticker import StrMethodFormatter
 from scripts.battery.lifetime import Node
 
 POINTS = 80
+RATE_MAX = 4320
 CURVES = (
-    ("idle alone", ("cryptography", "sending", "flash"), ":"),
-    ("idle and cryptography", ("sending", "flash"), "--"),
-    ("everything but cryptography", ("cryptography",), "-."),
+    ("without computing", ("computing",), "--"),
+    ("without the link", ("line", "radio"), "-."),
+    ("without the flash", ("flash",), ":"),
     ("everything", (), "-"),
 )
 
 
 def write(path: Path, node: Node, per_day: float, title: str) -> None:
-    low, high = min(1, per_day), min(max(100_000, per_day), node.most_per_day())
+    low, high = min(1, per_day), min(max(RATE_MAX, per_day), node.most_per_day())
     rates = [low * (high / low) ** (i / POINTS) for i in range(POINTS + 1)]
     image = io.BytesIO()
 
@@ -32,7 +33,7 @@ def write(path: Path, node: Node, per_day: float, title: str) -> None:
             axes.semilogx(rates, [node.days(rate, without) for rate in rates], style, label=label)
         days = node.days(per_day)
         axes.plot(per_day, days, "ko", label=f"{per_day:,g} a day: {days:,.1f} days")
-        axes.set(title=title, xlabel="reports a day", ylabel="days of life, an estimate")
+        axes.set(title=title, xlabel="readings a day", ylabel="days of life, an estimate")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
             axis.set_minor_formatter("")

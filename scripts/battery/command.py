@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Estimates the days that a node lives on a battery, from a set, a mode and a rate of reports."""
+"""Estimates how long a node lives on a battery, from a run of samples/battery_node in Renode."""
 
 import argparse
 import dataclasses
@@ -8,16 +8,28 @@ from pathlib import Path
 
 from ntru import keys
 from ntru.native import cbuild, core
-from scripts.battery import report_cost
-from scripts.battery.lifetime import Node, Report
+from scripts.battery import metering, report_cost, runs
+from scripts.battery.lifetime import CR2032, DAY, Habits, Node
 from scripts.emulators import firmware, power_model, session_node
 from scripts.emulators.machine import Fault
 from scripts.emulators.power_model import BadPowerModel, PowerModel
-from scripts.env import Unavailable, say
+from scripts.emulators.sample_build import Failed
+from scripts.env import Unavailable, say, zephyr
 
-CR2032 = 225
 PAYLOAD_MAX = 16384
 PLOT_FORMATS = (".svg", ".png")
+#: A Bluetooth node that has more to say stays connected, which the run does not show.
+RUN_PER_DAY_MAX = DAY // 20
+#: Any of these asks for a report in the cycle model, in place of a run.
+MODELLED = {
+    "set": keys.DEFAULT_SET,
+    "mode": "sealed",
+    "payload": 32,
+    "core": "cortex-m0",
+    "profile": "fast",
+    "radio": None,
+    "cycles": None,
+}
 
 
 class Refused(Exception):
@@ -44,70 +56,64 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="./run battery",
         description=__doc__,
-        epilog="example: ./run battery --set ees443ep1 --per-day 144 --plot life.svg",
+        epilog="example: ./run battery --board nrf52840dk --per-day 144 --plot life.svg",
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add(
-        "--set",
-        type=str.lower,
-        choices=cbuild.SETS,
-        default=keys.DEFAULT_SET,
-        metavar="NAME",
-        help="the parameter set (default: %(default)s)",
-    )
-    add(
-        "--mode",
-        choices=("sealed", "session", "raw"),
-        default="sealed",
-        help="a report is a sealed message (default), a session's record, or one bare ciphertext",
-    )
-    add(
-        "--per-day",
-        type=_between(float, 0.001, 10**9),
-        default=3000,
-        metavar="N",
-        help="reports a day (default: %(default)s)",
-    )
+    add("--board", choices=tuple(runs.BOARDS), help=f"default: {runs.DEFAULT.name}")
+    add("--off", action="store_true", help="the node switches off between readings")
+    source = parser.add_mutually_exclusive_group().add_argument
+    source("--recorded", action="store_true", help="use the record of a run, and need no Zephyr")
+    source("--record", action="store_true", help="make that record anew")
+    number = _between(float, 0.001, 10**9)
+    add("--per-day", type=number, metavar="N", help="readings (default: 1440; modelled, 3000)")
     add(
         "--battery",
-        type=_between(float, 0.001, 10**9),
+        type=number,
         default=CR2032,
         metavar="MAH",
         help="its capacity in mAh (default: %(default)s, a CR2032)",
     )
+    add("--power-model", metavar="FILE", help="a devicetree file with an ntru,power-model node")
+    add(
+        "--idle-ua",
+        type=number,
+        metavar="N",
+        help="in place of the model's: what your node draws between readings, in microamperes",
+    )
+    add("--plot", type=Path, metavar="FILE", help="draw life against rate, as .svg or .png")
+
+    add = parser.add_argument_group(
+        "a modelled report, in place of a run",
+        "Nothing shows that such a node sleeps, so between reports it is taken to idle. Without "
+        "--board, --power-model and --idle-ua ask for this too.",
+    ).add_argument
+    add(
+        "--set",
+        type=str.lower,
+        choices=cbuild.SETS,
+        metavar="NAME",
+        help=f"the parameter set (default: {keys.DEFAULT_SET})",
+    )
+    add(
+        "--mode",
+        choices=("sealed", "session", "raw"),
+        help="a report is a sealed message (default), a session's record, or one bare ciphertext",
+    )
     add(
         "--payload",
         type=_between(int, 0, PAYLOAD_MAX),
-        default=32,
         metavar="BYTES",
-        help="the length of a reading (default: %(default)s)",
+        help=f"the length of a reading (default: {MODELLED['payload']})",
     )
-    add(
-        "--core",
-        choices=tuple(power_model.BOARD_OF),
-        default="cortex-m0",
-        help="default: %(default)s",
-    )
-    add("--profile", choices=firmware.PROFILES, default="fast", help="default: %(default)s")
-    add(
-        "--power-model",
-        metavar="FILE",
-        help="a devicetree file with an ntru,power-model node (default: the STM32F072's for "
-        "cortex-m0, the nRF52840's for cortex-m4)",
-    )
+    add("--core", choices=tuple(power_model.BOARD_OF), help=f"default: {MODELLED['core']}")
+    add("--profile", choices=firmware.PROFILES, help=f"default: {MODELLED['profile']}")
     add(
         "--radio",
         nargs=2,
-        type=_between(float, 0.001, 10**9),
+        type=number,
         metavar=("MA", "BITS"),
         help="in place of the model's link: the current while sending, and the bits a second",
-    )
-    add(
-        "--idle-ua",
-        type=_between(float, 0.001, 10**9),
-        metavar="N",
-        help="in place of the model's: what your node draws between reports, in microamperes",
     )
     add(
         "--cycles",
@@ -115,8 +121,19 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         metavar="N",
         help="in place of the cycle model: what you measured for one report",
     )
-    add("--plot", type=Path, metavar="FILE", help="draw life against rate, as .svg or .png")
+
     options = parser.parse_args(arguments)
+    modelled = [name for name in MODELLED if getattr(options, name) is not None]
+    asks_for_run = options.board or options.off or options.recorded or options.record
+    if modelled and asks_for_run:
+        parser.error(f"--{modelled[0]} is for a modelled report, and not for a board's run")
+    if asks_for_run or not (modelled or options.power_model or options.idle_ua):
+        options.board = options.board or runs.DEFAULT.name
+    options.per_day = options.per_day or (DAY / runs.INTERVAL if options.board else 3000)
+    if options.board and options.per_day > RUN_PER_DAY_MAX:
+        parser.error(f"a run holds for up to {RUN_PER_DAY_MAX} a day; for more, give a --mode")
+    for name in MODELLED.keys() - modelled:
+        setattr(options, name, MODELLED[name])
     if options.plot and options.plot.suffix.lower() not in PLOT_FORMATS:
         parser.error(f"the name after --plot must end in {' or '.join(PLOT_FORMATS)}")
     if options.radio and options.radio[1] < 8:
@@ -134,7 +151,7 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     return options
 
 
-def _power_model(options: argparse.Namespace) -> PowerModel:
+def _modelled(options: argparse.Namespace) -> tuple[PowerModel, Habits, str]:
     model = power_model.load(options.power_model or power_model.BOARD_OF[options.core])
     if options.radio:
         milliamp, bits = options.radio
@@ -148,76 +165,96 @@ def _power_model(options: argparse.Namespace) -> PowerModel:
     if options.idle_ua:
         nanoamp = round(1000 * options.idle_ua)
         model = dataclasses.replace(model, idle_nanoamp=nanoamp, idle_source="from --idle-ua")
-    if not (model.send_microamp and model.link_bytes_per_second):
-        raise Refused("the power model needs send-microamp and link-bytes-per-second, or --radio")
-    if not model.idle_nanoamp:
-        raise Refused(
-            "the power model needs idle-nanoamp, or --idle-ua: what the node draws between "
-            "reports. That is sleep-nanoamp only if the firmware enters that sleep"
-        )
-    return model
 
-
-def _report(options: argparse.Namespace) -> Report:
     build = (options.core, options.set, options.profile)
     if options.mode == "raw":
-        report = report_cost.raw(*build)
+        habits = report_cost.raw(*build)
     elif options.mode == "session":
-        report = report_cost.in_session(options.set, options.profile, options.payload)
+        habits = report_cost.in_session(options.set, options.profile, options.payload)
     else:
-        report = report_cost.sealed(*build, options.payload)
+        habits = report_cost.sealed(*build, options.payload)
+    source = report_cost.SOURCES[options.core]
     if options.cycles:
-        return dataclasses.replace(report, cycles=options.cycles, cycles_source="from --cycles")
-    return report
+        reading = dataclasses.replace(habits.reading, cycles=options.cycles)
+        habits, source = dataclasses.replace(habits, reading=reading), "figure of --cycles"
+    origin = f"Cycles are from the {source}. No firmware ran, so the node is taken never to sleep."
+    return model, habits, origin
+
+
+def _metered(options: argparse.Namespace) -> tuple[PowerModel, Habits, str]:
+    board = runs.BOARDS[options.board]
+    model = power_model.load(options.power_model or board.chip)
+    if options.idle_ua:
+        state = "off" if options.off else "sleep"
+        own = {f"{state}_nanoamp": round(1000 * options.idle_ua), f"{state}_source": "--idle-ua"}
+        model = dataclasses.replace(model, **own)
+    env = None
+    try:
+        env = None if options.recorded else zephyr.require().env
+    except Unavailable as error:
+        if options.record:
+            raise
+        say(f"Using the record of a run: {error}")
+    run, origin = metering.run_or_recall(board, env, options.off)
+    if options.record:
+        run.save(runs.path_of(board, options.off))
+    return model, run.habits, origin
+
+
+def _sources(model: PowerModel) -> dict[str, str]:
+    """By the headings of PowerModel.price()."""
+    return {
+        "computing": model.describe(),
+        "line": f"{model.send_microamp / 1e3:g} mA to send, at "
+        f"{8 * model.link_bytes_per_second:,} bit/s ({model.link_source})",
+        "radio": f"{model.radio_send_microamp / 1e3:g} mA to send and "
+        f"{model.radio_receive_microamp / 1e3:g} mA to listen ({model.radio_source})",
+        "flash": f"{model.flash_microamp / 1e3:g} mA ({model.flash_source})",
+        "idle": f"{model.idle_nanoamp / 1e3:,g} uA ({model.idle_source})",
+        "sleep": f"{model.sleep_nanoamp / 1e3:,g} uA ({model.sleep_source})",
+        "off": f"{model.off_nanoamp / 1e3:,g} uA ({model.off_source})",
+    }
 
 
 def show(node: Node, per_day: float, title: str) -> None:
-    model, report = node.model, node.report
-    joules = node.joules_a_day(per_day)
-    days = node.days(per_day)
+    model, reading = node.model, node.habits.reading
+    joules, each = node.joules_a_day(per_day), model.price(reading)
+    row = "  {:10}  {:>12}  {:>12}  {:>12}  {:>7}".format
 
-    print(f"{title}, {per_day:,.10g} reports a day: an estimated {days:,.1f} days\n")
-    print(f"  {'':12}  {'uJ a report':>12}  {'mJ a day':>12}  {'share':>7}")
+    print(f"{title}, {per_day:,.10g} readings a day: {node.verdict(per_day)}\n")
+    print(row("", "ms a reading", "uJ a reading", "mJ a day", "share"))
     for name, spent in joules.items():
-        each = "" if name == "idle" else f"{1e6 * spent / per_day:,.1f}"
-        print(f"  {name:12}  {each:>12}  {1e3 * spent:12,.1f}  {spent / sum(joules.values()):7.1%}")
-
-    computing = ("cryptography",)
-    idle = ("sending", "flash")
-    print(
-        f"\nComputing the cryptography shortens life by "
-        f"{1 - days / node.days(per_day, computing):.1%}, or by "
-        f"{1 - node.days(per_day, idle) / node.days(0):.1%} on a node that is otherwise idle."
-    )
-    print(
-        f"Sending costs {joules['sending'] / joules['cryptography']:,.2f} times as much. At this "
-        f"current it costs more on any link below {node.break_even_bits_per_second():,.0f} bit/s.\n"
-    )
-    print(f"cycles   {report.cycles:,} ({report.cycles_source})")
-    print(f"running  {model.describe()}")
-    print(
-        f"sending  {report.bytes_sent:,} bytes, {model.send_microamp / 1e3:g} mA at "
-        f"{8 * model.link_bytes_per_second:,} bit/s ({model.link_source})"
-    )
-    if handshake := report.handshake:
-        print(f"answer   {report.bytes_received:,} bytes, and no time spent waiting for it")
-        print(
-            f"daily    a handshake of {handshake.cycles:,} cycles and "
-            f"{handshake.bytes_sent + handshake.bytes_received:,} bytes"
-        )
-    if report.flash_bytes:
-        print(f"flash    {model.flash_microamp / 1e3:g} mA ({model.flash_source})")
-    print(f"idle     {model.idle_nanoamp / 1e3:,g} uA ({model.idle_source})")
-    print("Left out: the sensor, the console, a radio's own protocol, and self-discharge.")
+        own = (1e3 * model.seconds(reading, name), 1e6 * each.get(name, 0))
+        cells = [f"{it:,.1f}" if name in each and name != "sleep" else "" for it in own]
+        print(row(name, *cells, f"{1e3 * spent:,.1f}", f"{spent / sum(joules.values()):.1%}"))
+    counts = {
+        "cycles": reading.cycles,
+        "bytes sent": reading.sent,
+        "bytes received": reading.received,
+        "bytes of flash": reading.written,
+    }
+    listed = ", ".join(f"{count:,.0f} {what}" for what, count in counts.items() if count >= 1)
+    print(f"\nA reading takes {listed}.\n")
+    for name, source in _sources(model).items():
+        if name in joules:
+            print(f"{name:10} {source}")
+    print("\nLeft out: the sensor, the rest of the board, and the cell's self-discharge.")
 
 
 def _run(options: argparse.Namespace) -> None:
-    node = Node(_power_model(options), _report(options), options.battery)
+    if options.board:
+        model, habits, origin = _metered(options)
+        title = f"{options.board} over {runs.BOARDS[options.board].link}"
+        title += ", switching off" if options.off else ""
+    else:
+        model, habits, origin = _modelled(options)
+        title = f"{options.set.upper()}, {options.mode}, {options.core}"
+    node, title = Node(model, habits, options.battery), f"{title}, {options.battery:,.10g} mAh"
     if options.per_day > node.most_per_day():
-        raise Refused(f"a day has time for at most {int(node.most_per_day()):,} such reports")
+        raise Refused(f"a day has time for at most {int(node.most_per_day()):,} such readings")
 
-    title = f"{options.set.upper()}, {options.mode}, {options.core}, {options.battery:,.10g} mAh"
     show(node, options.per_day, title)
+    print(origin)
     if options.plot:
         from scripts.battery import chart  # Matplotlib takes a second to load.
 
@@ -227,7 +264,9 @@ def _run(options: argparse.Namespace) -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         _run(parse(arguments))
-    except (Refused, BadPowerModel, Fault, Unavailable, cbuild.BuildError, core.NtruError) as error:
+    except (Refused, BadPowerModel, Failed, Fault, Unavailable) as error:
+        say(f"./run battery: {error}")
+    except (cbuild.BuildError, core.NtruError) as error:
         say(f"./run battery: {error}")
     except OSError as error:
         say(f"./run battery: {error.filename}: {error.strerror}")

@@ -5,7 +5,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from scripts.demo import in_renode, live_page, on_host, over_ble, readings_file
+from scripts.demo import battery_life, in_renode, live_page, on_host, over_ble, readings_file
 from scripts.demo.readings_file import Reading
 from scripts.emulators import power_model
 from scripts.env import Unavailable, debian, say, zephyr
@@ -45,6 +45,11 @@ def parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         "--host",
         action="store_true",
         help="run the same link code on this computer, without Zephyr or Renode",
+    )
+    parser.add_argument(
+        "--recorded",
+        action="store_true",
+        help="for the battery life, use the record of a run in place of a new one",
     )
     parser.add_argument(
         "--web",
@@ -130,7 +135,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 return with_update.main(env)
             if options.ble:
                 return over_ble.main(env, readings)
-            return run_in_renode(env, readings, options.sealed)
+            status = run_in_renode(env, readings, options.sealed)
+            if status != 0 or options.sealed:
+                return status
+            return battery_life.main(None if options.recorded else env)
     if options.web is not None:
         return live_page.main(None, readings, options.web)
-    return on_host.main(readings)
+    return on_host.main(readings) or battery_life.main(None)

@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Builds the two samples, provisions them afresh, and runs them in Renode."""
 
-import fcntl
-import hashlib
 import re
 import tempfile
 import time
@@ -14,7 +12,8 @@ from ntru.native.cbuild import BuildError
 from scripts import process
 from scripts.demo.readings_file import Reading
 from scripts.demo.renode_log import Failed, Outcome, read_outcome
-from scripts.emulators import renode_trace
+from scripts.emulators import renode_trace, sample_build
+from scripts.emulators.sample_build import tail
 from scripts.env import ROOT, say
 
 __all__ = ["Failed", "Outcome", "emulate", "run"]
@@ -24,7 +23,6 @@ BOARDS = {"sensor_node": "ntru_stm32f072b_disco", "gateway": "ntru_nrf52840dk"}
 
 #: Shorter than the sample's own, which would keep the emulation busy for minutes.
 INTERVAL_MS = 10_000
-BUILD_TIMEOUT = 900
 START_TIMEOUT = 120
 #: The node shakes hands in this time, and takes its first reading after it.
 HANDSHAKE_SECONDS = 1
@@ -122,27 +120,10 @@ def build(
 ) -> Path:
     """Return the folder that holds zephyr.elf. Without a `board`, it is the sample's usual one."""
     board = board or BOARDS[sample]
-    options = [f"-DBOARD={board}", *options, *(["-DCONFIG_SAMPLE_MODE_SEALED=y"] if sealed else [])]
+    options = [*options, *(["-DCONFIG_SAMPLE_MODE_SEALED=y"] if sealed else [])]
     if sample == "sensor_node":
         options.insert(0, f"-DCONFIG_SENSOR_NODE_INTERVAL_MS={INTERVAL_MS}")
-    # CMake cannot move a build to another Zephyr or toolchain, so each has its own folder.
-    tools = f"{env['ZEPHYR_BASE']} {env['ZEPHYR_TOOLCHAIN_VARIANT']} {ROOT} {options}"
-    folder = ROOT / "build" / "demo" / hashlib.sha256(tools.encode()).hexdigest()[:8] / sample
-    folder.mkdir(parents=True, exist_ok=True)
-    source = ROOT / "samples" / sample
-    commands: list[process.Command] = [["cmake", "--build", folder]]
-
-    say(f"Building samples/{sample} for {board}")
-    with open(folder / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "build.ninja").exists():
-            commands.insert(0, ["cmake", "-GNinja", "-S", source, "-B", folder, *options])
-        for command in commands:
-            result = process.run(command, BUILD_TIMEOUT, env, capture=True)
-            if not result.ok:
-                how = "timed out" if result.status is None else "failed"
-                raise Failed(f"the build in {folder} {how}:\n{_tail(result.output)}")
-    return folder / "zephyr"
+    return sample_build.build(sample, board, env, options)
 
 
 def emulate(folder: Path, env: dict[str, str], count: int) -> None:
@@ -172,12 +153,12 @@ def emulate_until(folder: Path, env: dict[str, str], limit: int, done: Callable[
     with log.open("wb") as output, process.started(command, env, folder, output) as renode:
         while renode.poll() is None and not ERROR.search(text_of(log)):
             if time.monotonic() > deadline:
-                raise Failed(f"Renode did not finish in {limit} s:\n{_tail(text_of(log))}")
+                raise Failed(f"Renode did not finish in {limit} s:\n{tail(text_of(log))}")
             if done():
                 return
             time.sleep(0.1)
         if renode.poll() != 0 or ERROR.search(text_of(log)):
-            raise Failed(f"Renode failed:\n{_tail(text_of(log))}")
+            raise Failed(f"Renode failed:\n{tail(text_of(log))}")
 
 
 def _readings(folder: Path) -> str:
@@ -188,7 +169,3 @@ def _readings(folder: Path) -> str:
 
 def text_of(path: Path) -> str:
     return path.read_text(errors="replace") if path.exists() else ""
-
-
-def _tail(text: str) -> str:
-    return "\n".join(text.splitlines()[-25:])

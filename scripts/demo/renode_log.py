@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from scripts.demo.readings_file import Reading
+from scripts.emulators.sample_build import Failed
+
+__all__ = ["Failed", "Outcome", "read_outcome"]
 
 BANNER = re.compile(r"node \d+, boot \d+, (\w+)\b.*?the board's counter counts ([\w ]+)", re.S)
 COST = re.compile(r"reading (\d+): (\w+) took (\d+) \w+, an estimated (\d+) uJ")
 HANDSHAKE = re.compile(r"handshake: \w+ took (\d+) ")
-
-
-class Failed(Exception):
-    """The demo did not work. The message says how, with the log that shows it."""
 
 
 @dataclass(frozen=True)

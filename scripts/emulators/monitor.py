@@ -28,9 +28,9 @@ class Monitor:
 
 
 @contextmanager
-def renode(log: Path) -> Iterator[Monitor]:
+def renode(log: Path, env: dict[str, str] | None = None) -> Iterator[Monitor]:
     command = ["renode", "--disable-gui", "--robot-server-port", "0"]
-    with log.open("wb") as output, process.started(command, output=output) as child:
+    with log.open("wb") as output, process.started(command, env, output=output) as child:
 
         def port() -> re.Match[str] | None:
             if child.poll() is not None:

@@ -8,9 +8,11 @@ import pytest
 
 from bench import measure
 from scripts.battery import command as battery
-from scripts.battery.lifetime import Node, Report
+from scripts.battery import runs
+from scripts.battery.lifetime import Habits, Node
 from scripts.emulators import power_model
-from scripts.emulators.power_model import BadPowerModel
+from scripts.emulators.power_model import BadPowerModel, Usage
+from scripts.env import Unavailable
 
 MODEL = """\
 /* run-microamp = <9>; { */
@@ -62,14 +64,14 @@ def figure(pattern, output):
 
 def test_a_day_in_round_numbers(saved):
     # A second of computing, half a second of sending, and half a second of flash.
-    node = Node(power_model.load(saved()), Report(1_000_000, "", 500, 250), 100)
+    reading = Usage(1_000_000, sent=500, written=250, erased=250)
+    node = Node(power_model.load(saved()), Habits(reading, Usage(idle=7), Usage()), 100)
     idle = 2 * 10e-6 * (86_400 - 200)
-    expected = {"cryptography": 0.2, "sending": 1.0, "flash": 0.4, "idle": idle}
+    expected = {"computing": 0.2, "line": 1.0, "flash": 0.4, "idle": idle}
     assert node.joules_a_day(100) == pytest.approx(expected)
     assert node.days(100) == pytest.approx(720 / (1.6 + idle))
     assert node.days(0) == pytest.approx(100e-3 / 10e-6 / 24)
     assert node.most_per_day() == pytest.approx(43_200)
-    assert node.break_even_bits_per_second() == pytest.approx(40_000)
 
 
 def test_a_model_saved_on_windows_reads_the_same(saved):
@@ -108,15 +110,15 @@ def test_raw_takes_its_cycles_from_the_benchmark(run):
     cycles = next(row.cycles for row in rows if row.operation == "encrypt")
     status, output = run("--mode", "raw", "--per-day", 100, "--battery", 1000)
     assert status == 0
-    assert figure(r"cycles +([\d,]+) \(model", output) == cycles
+    assert figure(r"([\d,]+) cycles", output) == cycles
 
     awake = 100 * (cycles / 48e6 + 610 / 11520)
     days = 1000 * 3600 / (13 * awake + 3 * (86_400 - awake))
     assert figure(r"an estimated ([\d,.]+) days", output) == pytest.approx(days, abs=0.06)
 
 
-@pytest.mark.parametrize(("core", "milliamp"), [("cortex-m0", 3), ("cortex-m4", 0.5)])
-def test_the_samples_last_no_longer_than_their_idle_current_allows(run, core, milliamp):
+@pytest.mark.parametrize(("core", "milliamp"), [("cortex-m0", 3), ("cortex-m4", 0.65)])
+def test_a_modelled_report_assumes_no_sleep(run, core, milliamp):
     days = figure(r"an estimated ([\d,.]+) days", run("--core", core)[1])
     assert 0.95 < days / (225 / milliamp / 24) < 1
 
@@ -135,15 +137,15 @@ def test_a_longer_sealed_reading_costs_more(run, core):
     sent = [figure(r"([\d,]+) bytes", output) for output in (short, long)]
     assert sent[0] in range(610 + 48 + 11, 610 + 48 + 14)
     assert sent[1] - sent[0] in range(498, 505)
-    assert figure(r"cycles +([\d,]+)", long) > figure(r"cycles +([\d,]+)", short)
+    assert figure(r"([\d,]+) cycles", long) > figure(r"([\d,]+) cycles", short)
 
 
 def test_figures_of_your_own_and_the_plot(run, saved, tmp_path):
     own = ["--mode", "raw", "--power-model", saved(), "--cycles", 10**6, "--radio", 5, 4880]
     status, output = run(*own, "--per-day", 100, "--plot", tmp_path / "life.svg")
     assert status == 0
-    assert figure(r"cryptography +([\d,.]+)", output) == 2000
-    assert figure(r"sending +([\d,.]+)", output) == 10_000
+    assert figure(r"computing +[\d,.]+ +([\d,.]+)", output) == 2000
+    assert figure(r"line +[\d,.]+ +([\d,.]+)", output) == 10_000
     days = figure(r"an estimated ([\d,.]+) days", output)
     words = "".join(ElementTree.parse(tmp_path / "life.svg").getroot().itertext())
     assert f"100 a day: {days:,.1f} days" in words
@@ -155,6 +157,7 @@ def test_figures_of_your_own_and_the_plot(run, saved, tmp_path):
         (["--per-day", "3,000"], "without a comma"),
         (["--per-day", "nan"], "not a number from"),
         (["--battery", "0"], "not a number from"),
+        (["--board", "nrf52840dk"], "--set is for a modelled report"),
         (["--set", "ees1"], "ees743ep1"),
         (["--plot", "life.txt"], "must end in .svg or .png"),
         (["--mode", "raw", "--payload", "50"], "at most 49 bytes"),
@@ -172,14 +175,40 @@ def test_a_bad_request_names_the_cause(run, arguments, cause):
 @pytest.mark.parametrize(("per_day", "handshakes"), [(0.5, 0.5), (100, 1), (131_072, 2)])
 def test_a_session_pays_for_its_answers_and_handshakes(saved, per_day, handshakes):
     """At 2 V, 1,000 cycles take 2 uJ, and a byte on the link 20 uJ."""
-    report = Report(1000, "", 3, bytes_received=1, handshake=Report(50_000, "", 70, 0, 30))
-    joules = Node(power_model.load(saved()), report, 1).joules_a_day(per_day)
-    assert joules["cryptography"] == pytest.approx(2e-6 * (per_day + 50 * handshakes))
-    assert joules["sending"] == pytest.approx(20e-6 * (4 * per_day + 100 * handshakes))
+    reading, renewal = Usage(1000, sent=3, received=1), Usage(50_000, sent=70, received=30)
+    habits = Habits(reading, Usage(idle=1), renewal)
+    joules = Node(power_model.load(saved()), habits, 1).joules_a_day(per_day)
+    assert joules["computing"] == pytest.approx(2e-6 * (per_day + 50 * handshakes))
+    assert joules["line"] == pytest.approx(20e-6 * (4 * per_day + 100 * handshakes))
 
 
 def test_a_session_outlasts_sealed_mode(run):
     output = run("--mode", "session", "--idle-ua", 5)[1]
     days = r"an estimated ([\d,.]+) days"
     assert figure(days, output) > 2 * figure(days, run("--mode", "sealed", "--idle-ua", 5)[1])
-    assert figure(r"a handshake of ([\d,]+) cycles", output) > 10**6
+
+
+def test_each_state_has_its_own_price():
+    usage = Usage(asleep=100, off=1000, radio_sending=1, radio_listening=2, printed=11_520)
+    expected = {"sleep": 948e-6, "off": 300e-6, "radio": 56.76e-3, "console": 9.9e-3}
+    assert power_model.load("nrf52840").price(usage) == pytest.approx(expected)
+    assert power_model.load("stm32l073").price(Usage(wakes=4)) == pytest.approx({"waking": 4.08e-6})
+
+
+@pytest.mark.parametrize("board", runs.BOARDS)
+def test_without_zephyr_it_prices_the_record_and_says_so(board, monkeypatch, capsys):
+    def absent():
+        raise Unavailable("no Zephyr")
+
+    monkeypatch.setattr(battery.zephyr, "require", absent)
+    assert battery.main(["--board", board]) == 0
+    output = capsys.readouterr().out
+    assert "Nothing ran now" in output
+    assert figure(r"\(([\d.]+) years\)", output) >= 3
+    assert battery.main(["--board", board, "--record"]) == 1
+
+
+def test_a_run_is_not_priced_by_a_model_that_lacks_one_of_its_states(saved, capsys):
+    model = saved(MODEL.replace("sleep-nanoamp = <10>;", ""))
+    assert battery.main(["--recorded", "--power-model", model]) == 1
+    assert "needs sleep-nanoamp" in capsys.readouterr().err

@@ -30,7 +30,11 @@ def readings(tmp_path):
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize(
     ("options", "mode"),
-    [((), "in a session"), pytest.param(("--sealed",), "sealed mode", marks=pytest.mark.full)],
+    [
+        (("--recorded",), "in a session"),
+        pytest.param((), "in a session", marks=pytest.mark.full),
+        pytest.param(("--sealed",), "sealed mode", marks=pytest.mark.full),
+    ],
 )
 def test_in_renode(readings, tmp_path, options, mode):
     command = [ROOT / "run", "demo", "--readings", readings, *options]
@@ -40,6 +44,7 @@ def test_in_renode(readings, tmp_path, options, mode):
     assert [row[:2] for row in rows] == FED
     assert f"(EES743EP1, {mode})" in result.output
     assert "in Renode counts instructions" in result.output
+    assert ("in Renode just now" in result.output) == (not options)
     for row in rows:
         counted, cycles, sealing, sent, sending = map(int, row[2].replace(",", "").split())
         # No instruction takes less than a cycle, and most take one or two.
@@ -60,8 +65,8 @@ def test_bluetooth_nodes_beside_the_wired_one(readings, tmp_path):
     assert [row[2:4] for row in rows] == [*FED, FED[0]]
     for row in rows[1:]:
         _, sending, radio = map(int, row[4].replace(",", "").split())
-        # The handshake alone is 4 KB on the air: 33 ms at over 4.6 mA and 3 V.
-        assert 0 < sending < 50 and radio > 450
+        # The handshake alone is 4 KB on the air: 33 ms at over 6 mA and 3 V.
+        assert 0 < sending < 50 and radio > 600
 
 
 def test_bluetooth_without_zephyr_says_so(monkeypatch, capsys):
@@ -82,6 +87,23 @@ def test_without_zephyr_one_line_says_so_and_the_host_runs(readings, monkeypatch
     printed = capsys.readouterr()
     assert printed.err.count("cannot download Zephyr") == 1
     assert [row[:2] for row in ROW.findall(printed.out)] == FED
+    assert "Nothing ran now: times are from the record" in printed.out
+
+    # The rows of a minute add up to the life that it tells, at 225 mAh and 3 V.
+    each_time, minute = printed.out.replace(",", "").split("each minute")
+    operations = re.findall(r"^    ([a-z ]+?) +(\d+) +\S+ +(\d+)$", each_time, re.MULTILINE)
+    assert [it[0] for it in operations] == [
+        "key generation",
+        "encryption",
+        "decryption",
+        "a record",
+    ]
+    for _, cycles, microjoules in operations:
+        assert int(microjoules) == pytest.approx(int(cycles) / 16e6 * 10_200, abs=1)
+    spent = dict(re.findall(r"^    ([a-z ]+?) +[\d. ]+ (\d+)$", minute, re.MULTILINE))
+    assert {"the line", "flash", "sleep"} < spent.keys()
+    days = 0.225 * 3600 * 3 / (1440e-6 * sum(map(int, spent.values())))
+    assert float(re.search(r"estimated (\S+) days", minute)[1]) == pytest.approx(days, rel=0.01)
 
 
 def test_host_does_not_look_for_zephyr(monkeypatch, capsys):

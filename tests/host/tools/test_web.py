@@ -42,6 +42,18 @@ def test_the_projection(store):
     assert days == pytest.approx(0.225 * 3600 * 3 / 3)
 
 
+def test_a_node_that_reports_its_power_needs_no_current_from_the_operator(store):
+    add(store, 1, 0, 1000, {"n": "power_estimate", "u": "W", "v": 0})
+    add(store, 1, 1, 1060, joules("estimate", 0.0001))
+    assert battery.project(store.history(1), battery.Battery()).days is None
+    add(store, 1, 2, 1120, {"n": "power_estimate", "u": "W", "v": 25e-6})
+    for cell in (battery.Battery(), battery.Battery(sleep_ua=500)):
+        _, operations, days = battery.project(store.history(1), cell)
+        spent = {each.name: each.joules_a_day for each in operations}
+        assert spent == pytest.approx({"seal": 0.144, "the rest": 2.016})
+        assert days == pytest.approx(1125)
+
+
 def test_losses_outages_and_resets_do_not_bend_the_interval(store):
     add(store, 1, 0, 1000)
     add(store, 1, 5, 1300)

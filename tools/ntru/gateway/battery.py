@@ -2,7 +2,7 @@
 """Energy by operation and battery life, projected from what a node's readings say they cost.
 
 A record called energy_OPERATION holds the joules of doing that once. The samples call that of
-sealing `energy_estimate`.
+sealing `energy_estimate`. `power_estimate` holds the watts of the whole node, its sleep included.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from ntru.gateway.reader import Reading
 
 DAY = 86_400
 PREFIX = "energy_"
+POWER = "power_estimate"
 _RENAMED = {"estimate": "seal"}
 
 
@@ -24,7 +25,7 @@ class Battery(NamedTuple):
 
     battery_mah: float = 225
     battery_volts: float = 3
-    #: Between readings. It decides a battery's life, and no reading tells it.
+    #: Between readings, for a node that does not report its power.
     sleep_ua: float | None = None
 
 
@@ -56,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     texts = (
         "a node's capacity, in mAh (default: %(default)s)",
         "its voltage (default: %(default)s)",
-        "what a node draws between readings, in microamperes; without it no life is shown",
+        "what a node draws between readings, in microamperes, if it does not report its power",
     )
     for (name, default), text in zip(Battery()._asdict().items(), texts, strict=True):
         group.add_argument(
@@ -87,10 +88,13 @@ def interval(history: Sequence[Reading]) -> float | None:
 
 def project(history: Sequence[Reading], battery: Battery) -> Projection:
     each: dict[str, float] = {}
+    watts = None
     for record in (record for reading in history for record in reading.records):
         name, joules = record.name.removeprefix(PREFIX), record.value
         if name != record.name and record.unit == "J" and is_number(joules) and 0 <= joules < 1e6:
             each[_RENAMED.get(name, name)] = joules
+        elif (name, record.unit) == (POWER, "W") and is_number(joules) and 1e-12 < joules < 1e6:
+            watts = joules
     seconds = interval(history)
     operations = [
         # A session is renewed once a day.
@@ -99,11 +103,15 @@ def project(history: Sequence[Reading], battery: Battery) -> Projection:
         )
         for name, joules in each.items()
     ]
+    stored = battery.battery_mah * 3.6 * battery.battery_volts
+    if watts is not None:
+        listed = math.fsum(operation.joules_a_day or 0 for operation in operations)
+        operations.append(Operation("the rest", None, max(0, watts * DAY - listed)))
+        return Projection(seconds, operations, stored / max(watts * DAY, listed))
     if battery.sleep_ua is None:
         return Projection(seconds, operations, None)
     operations.append(Operation("idle", None, battery.sleep_ua * battery.battery_volts * DAY / 1e6))
     if seconds is None or not each:
         return Projection(seconds, operations, None)
-    stored = battery.battery_mah * 3.6 * battery.battery_volts
     spent = math.fsum(operation.joules_a_day or 0 for operation in operations)
     return Projection(seconds, operations, stored / spent)

@@ -19,6 +19,7 @@ _PER_TRY = {
     "energy_estimate",
     "energy_handshake",
     "energy_transmit",
+    "power_estimate",
 }
 #: By how much two tries may differ in when they say that a reading was measured.
 _JITTER_SECONDS = 2.0

@@ -89,7 +89,9 @@ _METER_UNITS = ("Ah", "VAs", "kVAh")
 #: The other classes that Home Assistant allows for a total.
 _SUMMABLE = (None, "area", "data_size", "distance", "duration", "volume", "weight")
 #: What the samples say of themselves. Each energy is the cost of one operation.
-_DIAGNOSTIC = re.compile("cycles|cost_source|dropped|energy_(estimate|transmit|handshake)")
+_DIAGNOSTIC = re.compile(
+    "cycles|cost_source|dropped|energy_(estimate|transmit|handshake)|power_estimate"
+)
 
 
 class Entity(NamedTuple):

@@ -39,7 +39,7 @@ export const remarks = (node) => node.states.map((state) => STATES[state]);
 
 // Transmitting is most of a report's cost. Without it there is only a bound.
 export function life({ days, operations }) {
-  const bound = operations.some((each) => each.name === "transmit") ? "" : "< ";
+  const bound = operations.some(({ name }) => ["transmit", "the rest"].includes(name)) ? "" : "< ";
   return days === null ? "–" : `${bound}${number(days, 3)} days`;
 }
 

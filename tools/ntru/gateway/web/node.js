@@ -43,6 +43,10 @@ function energy(node) {
 }
 
 function basis(node, cell) {
+  if (node.operations.some((each) => each.name === "the rest")) {
+    return `From full: ${cell.battery_mah} mAh at ${cell.battery_volts} V, and the mean power ` +
+      "that the node reports, its sleep included.";
+  }
   if (cell.sleep_ua === null) {
     return "This depends on what the node draws between readings. Give that with --sleep-ua.";
   }

@@ -64,7 +64,7 @@ def _follows(before: Reading, reading: Reading) -> bool:
 
 def _is_measurement(record: Record) -> bool:
     energy = record.name.startswith(battery.PREFIX) and record.unit == "J"
-    return not energy and record.name not in BOOKKEEPING
+    return not energy and record.name != battery.POWER and record.name not in BOOKKEEPING
 
 
 def of(history: Sequence[Reading]) -> list[dict[str, Any]]:
