@@ -76,6 +76,10 @@ void ntru_node_power_start(void)
 
 	pm_notifier_register(&notifier);
 #endif
+	/* In Stop mode a shell would not hear its user. */
+	if (IS_ENABLED(CONFIG_SHELL) && IS_ENABLED(CONFIG_SOC_SERIES_STM32L0X)) {
+		pm_policy_state_lock_get(PM_STATE_SUSPEND_TO_IDLE, PM_ALL_SUBSTATES);
+	}
 	/* The console wakes its UART for each thing that it prints. */
 #if HAS_RUNTIME_UARTS && defined(CONFIG_UART_CONSOLE) && IS_UARTE(CONSOLE)
 	(void)pm_device_runtime_enable(DEVICE_DT_GET(CONSOLE));
