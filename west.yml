@@ -19,6 +19,7 @@ manifest:
           - cmsis_6        # the same, from 4.2
           - hal_nordic     # nRF52840
           - hal_stm32      # STM32F072
+          - loramac-node   # the LoRa drivers
           - mbedtls        # the PSA back ends
           - mcuboot        # signed updates
           - tf-psa-crypto  # part of Mbed TLS, from 4.4

@@ -63,6 +63,7 @@ ZEPHYR_BUILDS = (
     ),
     ("bench/driver/firmware", "ntru_arty_a7", ()),
     ("tests/zephyr/transport/ble", "native_sim", ()),
+    ("tests/zephyr/transport/lora", "native_sim", ()),
     ("samples/gateway", "ntru_nrf52840dk", ("-DCONFIG_SAMPLE_BLE=y",)),
     ("samples/sensor_node", "ntru_nrf52840dk", ()),
 )

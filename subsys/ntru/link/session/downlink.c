@@ -138,8 +138,13 @@ static int take_ack(struct ntru_session_node *node, const uint8_t *payload, size
 	if (counter == node->state.reading_first || counter == node->state.reading_last) {
 		const uint32_t sent = counter == node->state.reading_last ? node->state.last_sent
 									  : node->state.first_sent;
+		const uint32_t taken = (uint32_t)node->now(node->user) - sent;
+		/* The time for which its own transport held it back is no part of the trip. */
+		const uint32_t idle = node->hold_ms != 0 && node->idle_ms != NULL
+					      ? (uint32_t)node->idle_ms(node->user)
+					      : UINT32_MAX;
 
-		ntru_node_measure(node, (uint32_t)node->now(node->user) - sent, false);
+		ntru_node_measure(node, taken < idle ? taken : idle, false);
 	}
 
 	int err = ntru_session_status(node->acknowledged(node->user, node->state.reading_id));

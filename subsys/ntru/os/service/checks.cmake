@@ -79,6 +79,10 @@ if(CONFIG_NTRU_SERVICE_BLE)
   endif()
 endif()
 
+if(CONFIG_NTRU_LORA OR CONFIG_NTRU_SERVICE_LORA)
+  include(${CMAKE_CURRENT_LIST_DIR}/lora.cmake)
+endif()
+
 if(CONFIG_NTRU_NODE_COSTS)
   dt_chosen(model PROPERTY "ntru,power-model")
   if(NOT DEFINED model)

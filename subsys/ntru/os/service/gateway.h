@@ -5,6 +5,8 @@
 #ifndef NTRU_OS_SERVICE_GATEWAY_H_
 #define NTRU_OS_SERVICE_GATEWAY_H_
 
+#include <zephyr/shell/shell.h>
+
 #include <ntru/keys.h>
 #include <ntru/update.h>
 #include <ntru/zephyr.h>
@@ -106,14 +108,18 @@ bool ntru_gateway_serve(uint32_t timeout_ms);
 /* Prints the totals when that cannot break into other output. */
 void ntru_gateway_report(void);
 
-/* gateway_sessions.c, for gateway_ble.c */
+/* gateway_sessions.c, for the radios */
 
 uint32_t ntru_gateway_now_32(void *user);
+
+/* As ntru_channel::secret, but `secret` may be NULL. */
+int ntru_gateway_secret(void *user, uint32_t node, uint8_t *secret);
 
 /* ntru_gateway_serve() for any channel. Each may have a thread of its own. */
 bool ntru_gateway_serve_channel(struct ntru_channel *channel, uint32_t timeout_ms);
 
-/* gateway_ble.c. Returns 0, or the result of ntru_gateway_stop(). */
+/* gateway_ble.c and gateway_lora.c. They return 0, or the result of ntru_gateway_stop(). */
 int ntru_gateway_ble_start(struct ntru_keyring *ring);
+int ntru_gateway_lora_start(void);
 
 #endif /* NTRU_OS_SERVICE_GATEWAY_H_ */

@@ -2,9 +2,6 @@
 
 /* Serves the Bluetooth nodes, in a thread of its own beside that of the UART. */
 
-#include <errno.h>
-#include <string.h>
-
 #include <ntru/transport_ble.h>
 
 #include "os/service/gateway.h"
@@ -17,27 +14,10 @@ static uint8_t outgoing[SLOTS][NTRU_SESSION_WELCOME_SIZE_MAX];
 static struct ntru_reassembly reassemblies[SLOTS];
 static struct ntru_dispatch dispatches[SLOTS];
 
-/* `secret` may be NULL. */
-static int find(void *user, uint32_t node, uint8_t *secret)
-{
-	struct ntru_keyring *ring = user;
-	struct ntru_enrolment enrolled;
-
-	k_mutex_lock(&ring->lock, K_FOREVER);
-
-	const int err = ntru_keyring_find(ring, node, &enrolled);
-
-	if (err == 0 && secret != NULL) {
-		memcpy(secret, enrolled.secret, NTRU_LINK_SECRET_SIZE);
-	}
-	k_mutex_unlock(&ring->lock);
-	return err;
-}
-
 static struct ntru_channel channel = {
 	.gateway = true,
 	.now = ntru_gateway_now_32,
-	.secret = find,
+	.secret = ntru_gateway_secret,
 	.reassemblies = reassemblies,
 	.reassembly_count = SLOTS,
 	.dispatches = dispatches,
@@ -47,7 +27,7 @@ static struct ntru_channel channel = {
 
 static bool is_enrolled(void *user, uint32_t node)
 {
-	return find(user, node, NULL) == 0;
+	return ntru_gateway_secret(user, node, NULL) == 0;
 }
 
 /* With the lock, so as not to break into the output of a shell command. */

@@ -59,6 +59,21 @@ uint32_t ntru_gateway_now_32(void *user)
 	return k_uptime_get_32();
 }
 
+int ntru_gateway_secret(void *user, uint32_t node, uint8_t *secret)
+{
+	struct ntru_enrolment enrolled;
+
+	k_mutex_lock(&ring.lock, K_FOREVER);
+
+	const int err = ntru_keyring_find(&ring, node, &enrolled);
+
+	if (err == 0 && secret != NULL) {
+		memcpy(secret, enrolled.secret, NTRU_LINK_SECRET_SIZE);
+	}
+	k_mutex_unlock(&ring.lock);
+	return err;
+}
+
 static int command(void *user, uint32_t node, uint8_t *payload, size_t size, uint32_t *id)
 {
 	const struct order *order = order_for(node);
@@ -193,7 +208,8 @@ int ntru_gateway_mode_start(void)
 	if (IS_ENABLED(CONFIG_NTRU_KEYRING_SHELL)) {
 		ntru_keyring_shell_attach(&ring);
 	}
-	return IS_ENABLED(CONFIG_NTRU_GATEWAY_BLE) ? ntru_gateway_ble_start(&ring) : 0;
+	err = IS_ENABLED(CONFIG_NTRU_GATEWAY_BLE) ? ntru_gateway_ble_start(&ring) : 0;
+	return err == 0 && IS_ENABLED(CONFIG_NTRU_GATEWAY_LORA) ? ntru_gateway_lora_start() : err;
 }
 
 bool ntru_gateway_serve_channel(struct ntru_channel *channel, uint32_t timeout_ms)

@@ -8,3 +8,4 @@ if(CONFIG_NTRU_UART AND CONFIG_UART_INTERRUPT_DRIVEN)
 endif()
 
 add_subdirectory_ifdef(CONFIG_NTRU_BLE ble)
+add_subdirectory_ifdef(CONFIG_NTRU_LORA lora)
