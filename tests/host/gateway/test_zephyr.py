@@ -62,7 +62,7 @@ def test_the_sample_node_on_its_uart_outlives_a_kill_of_the_gateway(tmp_path):
     with renode(tmp_path, "node.resc", device):
         for count in (1, 2):
             with ntru("gateway", folder, "--serial", device), Reader(folder / STORE) as store:
-                wait_for("a reading", lambda count=count: store.newest() >= count)
+                wait_for("a reading", lambda count=count: store.totals()["readings"] >= count)
                 readings, node = store.history(1), store.node(1)
     assert [it.seq for it in readings[:2]] == [0, 1] and node.sessions >= 2
     assert readings[1].values["temperature"] == 21.5

@@ -110,7 +110,7 @@ def test_readings_on_a_uart_of_their_own_wait_for_the_bridge_too(tmp_path):
         desk.wait_until(lambda: printed(cable, 0) >= 2)
         assert re.search(rb"gateway ready: .* checked\n", cable.heard)
         with ntru("bridge", cable.port, "--db", tmp_path / "db"), Reader(tmp_path / "db") as reader:
-            desk.wait_until(lambda: reader.newest() >= 2)
+            desk.wait_until(lambda: reader.totals()["readings"] >= 2)
             assert [it.seq for it in reader.history(1)][:2] == [0, 1]
         assert "[{" not in desk.log("gateway")
 
