@@ -106,7 +106,7 @@ FUZZERS = ROOT / "tests/assurance/fuzz"
 FUZZ_BUILDS = ((replace(HOST_BUILDS[0][0], sets=cbuild.ALL_SETS), re.compile("")),)
 
 NEEDS_ZEPHYR = re.compile(
-    r'#\s*include [<"](zephyr/|ntru/(zephyr|keys|accel|node)\.h|tinycrypt/|os/service/)'
+    r'#\s*include [<"](zephyr/|ntru_compat/|ntru/(zephyr|keys|accel|node)\.h|tinycrypt/)'
 )
 
 Check = tuple[Path, list[str]]
@@ -143,7 +143,8 @@ def check(files: Sequence[Path]) -> bool:
 
 def _needs_zephyr(file: Path) -> bool:
     text = file.read_text()
-    headers = [file.with_name(name) for name in re.findall(r'#include "([\w.]+)"', text)]
+    names = re.findall(r'#include "([\w./]+)"', text)
+    headers = [folder / name for name in names for folder in (file.parent, cbuild.CORE)]
     return bool(NEEDS_ZEPHYR.search(text)) or any(map(_needs_zephyr, filter(Path.exists, headers)))
 
 
