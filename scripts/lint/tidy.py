@@ -101,9 +101,14 @@ HOST_BUILDS = (
     (_Toom(cbuild.SNTRUP_SETS), re.compile("SNTRUP_TOOM_|DIVSTEPS_JUMP")),
 )
 
-#: The fuzzers have this one build.
-FUZZERS = ROOT / "tests/assurance/fuzz"
-FUZZ_BUILDS = ((replace(HOST_BUILDS[0][0], sets=cbuild.ALL_SETS), re.compile("")),)
+#: These files and folders name their sets, and have one build.
+_EVERY_SET = replace(HOST_BUILDS[0][0], sets=cbuild.ALL_SETS)
+OWN_BUILDS = {
+    ROOT / "tests/assurance/fuzz": _EVERY_SET,
+    ROOT / "tests/assurance/proofs/import.c": _EVERY_SET,
+    ROOT / "tests/assurance/proofs/decode.c": cbuild.Options(("sntrup761",)),
+    ROOT / "tests/core/sntrup": _Toom(cbuild.SNTRUP_SETS),
+}
 
 NEEDS_ZEPHYR = re.compile(
     r'#\s*include [<"](zephyr/|ntru_compat/|ntru/(zephyr|keys|accel|node)\.h|tinycrypt/)'
@@ -118,8 +123,8 @@ def check(files: Sequence[Path]) -> bool:
     checks = [
         (file, _host_flags(options))
         for file in files
-        for options, mention in (FUZZ_BUILDS if file.is_relative_to(FUZZERS) else HOST_BUILDS)
-        if file not in on_zephyr and mention.search(file.read_text())
+        if file not in on_zephyr
+        for options in _host_builds(file)
     ]
     ok = True
     try:
@@ -139,6 +144,11 @@ def check(files: Sequence[Path]) -> bool:
                 print(result.output or "clang-tidy timed out")
                 ok = False
     return ok
+
+
+def _host_builds(file: Path) -> list[cbuild.Options]:
+    own = [options for place, options in OWN_BUILDS.items() if file.is_relative_to(place)]
+    return own or [options for options, mention in HOST_BUILDS if mention.search(file.read_text())]
 
 
 def _needs_zephyr(file: Path) -> bool:

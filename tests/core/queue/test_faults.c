@@ -22,15 +22,10 @@ static void wear_out(uint8_t pages, bool for_writes)
 	*(for_writes ? &nor.unwritable : &nor.unerasable) = pages;
 }
 
-static unsigned int count_bits(unsigned int bits)
-{
-	return bits == 0 ? 0 : 1 + count_bits(bits & (bits - 1));
-}
-
 TEST(any_pages_may_be_bad_while_two_are_left)
 {
 	for (unsigned int run = 0; run < 2 * 64; run++) {
-		if (count_bits(run / 2) > 4) {
+		if ((unsigned int)__builtin_popcount(run / 2) > 4) {
 			continue;
 		}
 		start_used();
@@ -50,7 +45,7 @@ TEST(any_pages_may_be_bad_while_two_are_left)
 TEST(a_full_queue_with_bad_pages_keeps_the_newest_and_counts_the_rest)
 {
 	for (unsigned int run = 0; run < 2 * 64; run++) {
-		const unsigned int bad = count_bits(run / 2);
+		const unsigned int bad = (unsigned int)__builtin_popcount(run / 2);
 
 		if (bad > 3) {
 			continue;
@@ -273,7 +268,7 @@ TEST(an_update_may_change_the_size_of_the_data)
 	uint8_t data[30];
 
 	start(128, 8, 2, 0xff);
-	for (uint8_t i = 0; i < 2 * sizeof(sizes); i++) {
+	for (int i = 0; i < 2 * (int)sizeof(sizes); i++) {
 		if (i % 2 == 0) {
 			reboot();
 			queue.data_size = sizes[i / 2];
@@ -282,7 +277,7 @@ TEST(an_update_may_change_the_size_of_the_data)
 		assert_int_equal(ntru_queue_push(&queue, data, queue.data_size, 0), 0);
 	}
 	reboot();
-	for (uint8_t i = 0; i < 2 * sizeof(sizes); i++) {
+	for (int i = 0; i < 2 * (int)sizeof(sizes); i++) {
 		assert_int_equal(ntru_queue_peek(&queue, &reading, 0), 0);
 		assert_int_equal(reading.len, sizes[i / 2]);
 		assert_all_bytes(reading.data, i, reading.len);

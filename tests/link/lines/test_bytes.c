@@ -26,7 +26,7 @@ int ends_output(const struct ntru_gateway_reading *reading)
 	if (++host.deliveries == host.fails_at) {
 		return -EIO;
 	}
-	strcpy(host.lines[(host.deliveries - 1) % 64], reading->json);
+	memcpy(host.lines[(host.deliveries - 1) % 64], reading->json, strlen(reading->json) + 1);
 	if (serial >= 0) {
 		assert_in_range(serial, 0, host.arrived);
 		assert_int_equal(ends_number(reading, "humidity"), 3000 + serial * 7919 % 7000);
@@ -135,7 +135,7 @@ TEST(the_gateway_makes_the_senml_that_a_plain_session_carries)
 		assert_int_equal(line.up.of_type[ends.is_plain ? TYPE_BATCH : TYPE_DATA], 0);
 		for (int i = 0; i < 60; i++) {
 			if (ends.is_plain) {
-				strcpy(plain[i], host.lines[i]);
+				memcpy(plain[i], host.lines[i], sizeof(plain[i]));
 			}
 			assert_string_equal(host.lines[i], plain[i]);
 		}

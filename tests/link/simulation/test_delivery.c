@@ -45,40 +45,40 @@ int64_t ends_now(void)
 	return (int64_t)air.now;
 }
 
-int ends_output(const struct ntru_gateway_reading *output)
+int ends_output(const struct ntru_gateway_reading *reading)
 {
-	const uint32_t serial = (uint32_t)ends_number(output, "serial");
-	const int64_t dropped = ends_number(output, "dropped");
-	const struct ntru_reading *reading = &(struct ntru_reading){
-		.boot = (uint32_t)ends_number(output, "boot"),
-		.sequence = (uint32_t)ends_number(output, "seq"),
-		.age_ms = (uint32_t)ends_number(output, "age"),
+	const uint32_t serial = (uint32_t)ends_number(reading, "serial");
+	const int64_t dropped = ends_number(reading, "dropped");
+	const struct ntru_reading *found = &(struct ntru_reading){
+		.boot = (uint32_t)ends_number(reading, "boot"),
+		.sequence = (uint32_t)ends_number(reading, "seq"),
+		.age_ms = (uint32_t)ends_number(reading, "age"),
 		.dropped = dropped < 0 ? 0 : (uint32_t)dropped,
 	};
 
-	assert_int_equal(output->node, ENDS_NODE);
-	assert_true(serial < truth.serials && reading->boot < BOOTS && reading->sequence < SERIALS);
+	assert_int_equal(reading->node, ENDS_NODE);
+	assert_true(serial < truth.serials && found->boot < BOOTS && found->sequence < SERIALS);
 
-	uint8_t *seen = &host.seen[reading->boot][reading->sequence / 8];
-	const uint8_t bit = (uint8_t)(1 << reading->sequence % 8);
+	uint8_t *seen = &host.seen[found->boot][found->sequence / 8];
+	const uint8_t bit = (uint8_t)(1 << found->sequence % 8);
 	const bool duplicate = (*seen & bit) != 0;
 
 	*seen |= bit;
 	host.duplicates += duplicate;
 	host.readings += !duplicate;
-	host.dropped = reading->dropped > host.dropped ? reading->dropped : host.dropped;
+	host.dropped = found->dropped > host.dropped ? found->dropped : host.dropped;
 
 	/* Every duplicate is recognised, and nothing else is taken for one. */
 	assert_int_equal(duplicate, truth.readings[serial].arrived);
 	truth.readings[serial].arrived = true;
 
-	if (reading->age_ms == NTRU_AGE_UNKNOWN) {
-		assert_true(reading->boot < ends_node->queue.boot);
+	if (found->age_ms == NTRU_AGE_UNKNOWN) {
+		assert_true(found->boot < ends_node->queue.boot);
 		host.of_unknown_age += !duplicate;
 	} else {
 		/* It falls short by the time on the way, and fragments are offered for a minute. */
-		assert_in_range(ends_now() - truth.readings[serial].taken, reading->age_ms,
-				reading->age_ms + 2 * INTERVAL_MS);
+		assert_in_range(ends_now() - truth.readings[serial].taken, found->age_ms,
+				found->age_ms + 2 * INTERVAL_MS);
 	}
 	truth.gateway_dying = one_in(500);
 	truth.outputs_cut += truth.gateway_dying;
