@@ -197,8 +197,10 @@ static int find_headless_head(struct ntru_queue *queue)
 		struct census census;
 
 		next = page_after(queue, next);
-		if (next.generation == 0 ||
-		    (step > 1 && ntru_queue_header_read(&queue->flash, next.page, &header) == 0)) {
+		if (next.generation == 0) {
+			break; /* No generation follows the last that a header can hold. */
+		}
+		if (step > 1 && ntru_queue_header_read(&queue->flash, next.page, &header) == 0) {
 			continue;
 		}
 

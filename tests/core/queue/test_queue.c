@@ -260,6 +260,19 @@ TEST(no_generation_makes_a_push_write_outside_its_page)
 	}
 }
 
+TEST(no_head_is_sought_past_the_last_generation)
+{
+	struct ntru_queue_status status;
+
+	start_small();
+	push_all(0, 16);
+	set_generation(3, UINT32_MAX);
+	memset(nor.cells + nor.flash.page_size, 0, 8);
+	reboot();
+	assert_int_equal(ntru_queue_status(&queue, &status), 0);
+	assert_true(status.waiting <= 16);
+}
+
 TEST(flash_that_cannot_be_read_is_not_taken_for_empty)
 {
 	start_small();
@@ -414,6 +427,7 @@ int main(void)
 		cmocka_unit_test(one_flipped_bit_costs_at_most_its_own_reading),
 		cmocka_unit_test(a_decayed_header_and_a_torn_slot_in_one_page_invent_no_reading),
 		cmocka_unit_test(no_generation_makes_a_push_write_outside_its_page),
+		cmocka_unit_test(no_head_is_sought_past_the_last_generation),
 		cmocka_unit_test(flash_that_cannot_be_read_is_not_taken_for_empty),
 		cmocka_unit_test(other_data_in_the_flash_is_no_reading),
 		cmocka_unit_test(another_layout_or_version_is_left_alone),
