@@ -90,6 +90,17 @@ def test_the_first_nodes_must_keep_the_image_before_any_other_gets_it(tmp_path, 
     assert ask(store, responder, 6) == {}
 
 
+def test_a_node_that_missed_the_order_to_install_goes_on_to_a_later_rollout(tmp_path, store):
+    start(tmp_path, "--node", 1)
+    responder = Responder(store)
+    node = Node(store, responder, 1)
+    assert INSTALL in node.at(node.size)
+    assert run("update", "stop", tmp_path) == 0
+    assert run("update", "start", tmp_path, image(tmp_path / "next", "1.2.0"), "--node", 1) == 0
+    assert node.at(node.size) == {}
+    assert responder.has_mail(1) and TRANSFER in node.at(node.size)
+
+
 def test_a_node_that_cannot_take_the_image_is_not_sent_it(tmp_path, store, capsys):
     responder = Responder(store)
     ask(store, responder, 1, board=b"other")

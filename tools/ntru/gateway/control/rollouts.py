@@ -233,6 +233,14 @@ class Rollouts:
             for (node,) in self._db.execute(query).fetchall():
                 self.skip(node, "it is no longer enrolled")
 
+    def _give_way(self, update: _Update) -> None:
+        """A later rollout leaves a node alone that is to install. This one never did."""
+        query = f"""SELECT min(rollout) FROM updates
+            WHERE node = ? AND rollout > ? AND state IN {_OPEN}"""
+        (later,) = self._db.execute(query, (update.node, update.rollout.number)).fetchone()
+        if later is not None:
+            self._move(update, "skipped", f"rollout {later} took it over")
+
     def _has_ended(self, update: _Update, firmware: Firmware, ours: wire.Transfer | None) -> bool:
         release = update.rollout.release
         if release.runs_on(firmware) and (ours is not None or update.state == "installing"):
@@ -269,6 +277,7 @@ class Rollouts:
             self._move(update, state)
         self._heard[node] = time.monotonic()
         if not rollout.is_running:
+            self._give_way(update)
             return b""
         if ours is None:
             return wire.item(wire.Kind.TRANSFER, token, size, rollout.crc)
