@@ -23,7 +23,7 @@ def allowed(folder):
 def test_includes_point_down(folder):
     command = ["cc", "-MM", "-MG", "-I.", f"-I{cbuild.ROOT / 'include'}", *OPTIONS.defines()]
     command += ["-DZCBOR_CANONICAL"]
-    files = [file.relative_to(cbuild.CORE) for file in (cbuild.CORE / folder).rglob("*.c")]
+    files = [file.relative_to(cbuild.CORE) for file in (cbuild.CORE / folder).rglob("*.[ch]")]
     rules = subprocess.check_output([*command, *files], cwd=cbuild.CORE, text=True)
     used = {name for name in re.findall(r" (\w+)/", rules) if (cbuild.CORE / name).is_dir()}
     assert folder in used

@@ -110,9 +110,11 @@ static void check(const struct tour_step *step, unsigned int held, unsigned int 
 		if (fault == 0) {
 			tour_hide(step->flags);
 		} else {
-			/* A failure ends a stream. A session stays live if only its answer is lost.
+			/*
+			 * A failure ends a stream. A session stays live, with its ticket, if only
+			 * its answer is lost.
 			 */
-			tour_hide((step->flags & (as_usual ? ~0U : LIVE)) |
+			tour_hide((step->flags & (as_usual ? ~0U : LIVE | KEPT_TICKET)) |
 				  (held & ~(OUT | POST | STREAM)));
 		}
 		memcpy(&world->hidden, &tour, sizeof(tour));
