@@ -180,8 +180,9 @@ static int take_batch(struct ntru_session_gateway *gateway, struct ntru_session_
 	}
 	slot->batch_next = counter + 1;
 
-	const int err = gateway->deliver_batch(
-		gateway->user, slot->node, (size_t)(slot - gateway->slots), gateway->buffer, len);
+	const int err = gateway->deliver_batch(gateway->user, slot->node,
+					       ntru_gateway_place(gateway, slot->node),
+					       gateway->buffer, len);
 
 	if (err == -EBADMSG) {
 		return ntru_link_drop(gateway->link->stats, NTRU_DROP_MALFORMED, err);

@@ -19,6 +19,9 @@ static inline uint32_t ntru_gateway_hello_tag(const uint8_t *hello, size_t len)
 /* The slot of a node, after erasing what has expired in it; or NULL if it then holds nothing. */
 struct ntru_session_slot *ntru_gateway_slot(struct ntru_session_gateway *gateway, uint32_t node);
 
+/* The index of a node's slot, or slot_count. A difference of pointers would be a division. */
+size_t ntru_gateway_place(const struct ntru_session_gateway *gateway, uint32_t node);
+
 /* The same, or else a free slot, or else that of the longest silent node. */
 struct ntru_session_slot *ntru_gateway_claim_slot(struct ntru_session_gateway *gateway,
 						  uint32_t node);

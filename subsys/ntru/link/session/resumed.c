@@ -109,9 +109,9 @@ static int send_answer(const struct ntru_session_gateway *gateway, struct ntru_s
 
 	put_be16(record + RECORD_PAYLOAD, age < UINT16_MAX ? (uint16_t)age : UINT16_MAX);
 	if (gateway->memo != NULL) {
-		payload_len +=
-			gateway->memo(gateway->user, slot->node, (size_t)(slot - gateway->slots),
-				      record + RECORD_PAYLOAD + RESUMED_AGE_SIZE);
+		payload_len += gateway->memo(gateway->user, slot->node,
+					     ntru_gateway_place(gateway, slot->node),
+					     record + RECORD_PAYLOAD + RESUMED_AGE_SIZE);
 	}
 
 	const int len =

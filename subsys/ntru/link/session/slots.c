@@ -16,16 +16,27 @@ static bool in_use(const struct ntru_session_slot *slot)
 	return slot->live.open || slot->pending.open || slot->ticket.valid || slot->came_spent;
 }
 
+size_t ntru_gateway_place(const struct ntru_session_gateway *gateway, uint32_t node)
+{
+	size_t place = 0;
+
+	while (place < gateway->slot_count &&
+	       !(in_use(&gateway->slots[place]) && gateway->slots[place].node == node)) {
+		place++;
+	}
+	return place;
+}
+
 static struct ntru_session_slot *find_slot(const struct ntru_session_gateway *gateway,
 					   uint32_t node)
 {
-	for (size_t i = 0; gateway != NULL && gateway->slots != NULL && i < gateway->slot_count;
-	     i++) {
-		if (in_use(&gateway->slots[i]) && gateway->slots[i].node == node) {
-			return &gateway->slots[i];
-		}
+	if (gateway == NULL || gateway->slots == NULL) {
+		return NULL;
 	}
-	return NULL;
+
+	const size_t place = ntru_gateway_place(gateway, node);
+
+	return place < gateway->slot_count ? &gateway->slots[place] : NULL;
 }
 
 struct ntru_session_reply *ntru_gateway_reply(const struct ntru_session_gateway *gateway,

@@ -16,7 +16,8 @@
 
 #define NODES CONFIG_NTRU_GATEWAY_NODES
 /* Bluetooth needs the RAM, and has only so many nodes connected at a time. */
-#define HANDSHAKES (IS_ENABLED(CONFIG_NTRU_GATEWAY_BLE) ? 5 : 8)
+#define HANDSHAKES     (IS_ENABLED(CONFIG_NTRU_GATEWAY_BLE) ? 5 : 8)
+#define BACKLOG_FRAMES (IS_ENABLED(CONFIG_NTRU_GATEWAY_BLE) ? 2 : 4)
 
 static struct ntru_keyring ring;
 static struct ntru_session_gateway *const sessions = &ntru_gateway_core.sessions;
@@ -26,7 +27,7 @@ static struct ntru_session_reply replies[HANDSHAKES];
 static uint8_t buffer[NTRU_SESSION_OVERHEAD + PAYLOAD_MAX];
 
 static uint8_t inbox[NTRU_SESSION_WELCOME_SIZE_MAX];
-static uint8_t backlog[4 * NTRU_FRAME_SIZE(sizeof(inbox))];
+static uint8_t backlog[BACKLOG_FRAMES * NTRU_FRAME_SIZE(sizeof(inbox))];
 static struct ntru_uart_transport line;
 static struct ntru_channel wire;
 
