@@ -35,7 +35,11 @@ tests:
       - sensor_node_CONFIG_SENSOR_NODE_INTERVAL_MS=10000
       - CONFIG_NTRU_WITH_SNTRUP761=y
       - sensor_node_CONFIG_NTRU_WITH_SNTRUP761=y
-      - sensor_node_CONFIG_NVS_LOOKUP_CACHE=n  # With both sets, the 16 KB are just too few.
+      # With both sets, the chip's flash and RAM are just too few.
+      - sensor_node_CONFIG_NVS_LOOKUP_CACHE=n
+      - sensor_node_CONFIG_NTRU_NODE_COSTS=n
+      - sensor_node_CONFIG_LOG=n
+      - sensor_node_CONFIG_ISR_STACK_SIZE=576
     harness_config:
       robot_testsuite: ../../tests/zephyr/samples/two_schemes.robot
 

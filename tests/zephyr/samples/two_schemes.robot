@@ -28,7 +28,6 @@ One Gateway Serves Both Schemes, And Rotates The Key Of One
     Type    ntru key rotate sntrup761    made key 3
     Type    ntru key retire 2    error: a node may still need this key
     Run For    16
-    Should Say    prime    the gateway's key is now
     Type    ntru key retire 2    retired key 2
     Type    ntru key retire 1    error: a node may still need this key
     Type    ntru node list    node 1: ees743ep1, .* key 1\\n    node 2: sntrup761, .* key 3\\n
