@@ -11,6 +11,10 @@
 
 #include <ntru_compat/lora.h>
 
+BUILD_ASSERT(CONFIG_NTRU_LORA_BANDWIDTH_KHZ == 125 || CONFIG_NTRU_LORA_BANDWIDTH_KHZ == 250 ||
+		     CONFIG_NTRU_LORA_BANDWIDTH_KHZ == 500,
+	     "NTRU: set CONFIG_NTRU_LORA_BANDWIDTH_KHZ to 125, 250 or 500.");
+
 /* Few offers, since a gateway that is silent is likely to be short of air time. */
 #define NODE_TRIES    4
 #define GATEWAY_TRIES 8
