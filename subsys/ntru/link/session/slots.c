@@ -16,12 +16,16 @@ static bool in_use(const struct ntru_session_slot *slot)
 	return slot->live.open || slot->pending.open || slot->ticket.valid || slot->came_spent;
 }
 
+static bool is_of(const struct ntru_session_slot *slot, uint32_t node)
+{
+	return in_use(slot) && slot->node == node;
+}
+
 size_t ntru_gateway_place(const struct ntru_session_gateway *gateway, uint32_t node)
 {
 	size_t place = 0;
 
-	while (place < gateway->slot_count &&
-	       !(in_use(&gateway->slots[place]) && gateway->slots[place].node == node)) {
+	while (place < gateway->slot_count && !is_of(&gateway->slots[place], node)) {
 		place++;
 	}
 	return place;
@@ -30,13 +34,13 @@ size_t ntru_gateway_place(const struct ntru_session_gateway *gateway, uint32_t n
 static struct ntru_session_slot *find_slot(const struct ntru_session_gateway *gateway,
 					   uint32_t node)
 {
-	if (gateway == NULL || gateway->slots == NULL) {
-		return NULL;
+	for (size_t i = 0; gateway != NULL && gateway->slots != NULL && i < gateway->slot_count;
+	     i++) {
+		if (is_of(&gateway->slots[i], node)) {
+			return &gateway->slots[i];
+		}
 	}
-
-	const size_t place = ntru_gateway_place(gateway, node);
-
-	return place < gateway->slot_count ? &gateway->slots[place] : NULL;
+	return NULL;
 }
 
 struct ntru_session_reply *ntru_gateway_reply(const struct ntru_session_gateway *gateway,
