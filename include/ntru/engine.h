@@ -50,7 +50,7 @@ struct ntru_operation {
 	size_t out_size;
 	/** In decryption, the only message length to accept, or 0 for any. */
 	size_t exact_len;
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#ifdef NTRU_LINKS_A_KEM_
 	/** Where a set that is a KEM alone puts the secret that it encapsulates; otherwise NULL. */
 	uint8_t *secret;
 #endif

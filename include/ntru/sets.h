@@ -78,7 +78,8 @@ const struct ntru_set *ntru_set_by_id(uint8_t id);
 
 /*
  * A shape is the degree, the longest message, the bytes of a private key that are not in the public
- * one, and the number of nonzero coefficients of the secret.
+ * one, and the number of nonzero coefficients of the secret. Every scheme but NTRUEncrypt is a KEM
+ * alone.
  */
 /* clang-format off */
 /* BEGIN ./run sets */
@@ -105,9 +106,11 @@ const struct ntru_set *ntru_set_by_id(uint8_t id);
 #define NTRU_SHAPE_SNTRUP653 653, 0, 524, 288
 #define NTRU_CIPHERTEXT_OF_SNTRUP653 ~, 897
 #define NTRU_ELEMENT_OF_SNTRUP653 ~, 994
+#define NTRU_WORK_OF_SNTRUP653 NTRU_SNTRUP_WORK_SIZE_(653)
 #define NTRU_SHAPE_SNTRUP761 761, 0, 605, 286
 #define NTRU_CIPHERTEXT_OF_SNTRUP761 ~, 1039
 #define NTRU_ELEMENT_OF_SNTRUP761 ~, 1158
+#define NTRU_WORK_OF_SNTRUP761 NTRU_SNTRUP_WORK_SIZE_(761)
 
 #define NTRU_SVES_SETS_(test, x) \
 	test(EES401EP1, x) \
@@ -130,10 +133,15 @@ const struct ntru_set *ntru_set_by_id(uint8_t id);
 #define NTRU_SNTRUP_SETS_(test, x) \
 	test(SNTRUP653, x) \
 	test(SNTRUP761, x)
+
+#define NTRU_KEM_SETS_(test, x) NTRU_SNTRUP_SETS_(test, x)
+#if defined(CONFIG_NTRU_NEEDS_SNTRUP)
+#define NTRU_LINKS_A_KEM_
+#endif
 /* END ./run sets */
 /* clang-format on */
 
-#define NTRU_ALL_SETS_(test, x) NTRU_SVES_SETS_(test, x) NTRU_SNTRUP_SETS_(test, x)
+#define NTRU_ALL_SETS_(test, x) NTRU_SVES_SETS_(test, x) NTRU_KEM_SETS_(test, x)
 
 /* A set that does not give these sizes packs its N coefficients into 11 bits each. */
 #define NTRU_OR_PACKED_(table, set)                                                                \

@@ -111,7 +111,7 @@
 	uint32_t carried[(3 * NTRU_BLOCKS_MAX_ + 3) / 4];                                          \
 	uint16_t positions[NTRU_TERMS_MAX_ + 1]
 
-#define NTRU_SNTRUP_WORK_(set) uint8_t of_##set[NTRU_SNTRUP_WORK_SIZE_(NTRU_DEGREE_(set))];
+#define NTRU_KEM_WORK_(set) uint8_t of_##set[NTRU_WORK_OF_##set];
 
 /** @endcond */
 
@@ -122,12 +122,12 @@
  */
 struct ntru_workspace {
 	/** @cond INTERNAL */
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#ifdef NTRU_LINKS_A_KEM_
 	union {
 		__extension__ struct {
 			NTRU_SVES_WORK_;
 		};
-		NTRU_LINKED_SNTRUP_(NTRU_SNTRUP_WORK_)
+		NTRU_KEM_SETS_(NTRU_IF_LINKED_, NTRU_KEM_WORK_)
 	};
 #else
 	NTRU_SVES_WORK_;

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from scripts.env import ROOT
 from scripts.sets import answers, budgets, toom
-from scripts.sets.table import HEADER_SIZE, Set, Sves, of_sntrup, of_sves
+from scripts.sets.table import HEADER_SIZE, Set, Sntrup, Sves, of_sntrup, of_sves, schemes
 
 _MARKED = re.compile(r"(BEGIN \./run sets.*\n)(?:.*\n)*?(.*END \./run sets)")
 
@@ -26,14 +26,41 @@ def _header(sets: list[Set]) -> Iterator[str]:
         yield f"#define NTRU_SHAPE_{it.name.upper()} {shape}"
         if it.product_form:
             yield f"#define NTRU_IS_PRODUCT_FORM_{it.name.upper()} 1"
-    for kem in of_sntrup(sets):
+    for kem in (each for each in sets if not isinstance(each, Sves)):
         name = kem.name.upper()
-        yield f"#define NTRU_SHAPE_{name} {kem.p}, 0, {kem.secret_size}, {kem.w}"
-        yield f"#define NTRU_CIPHERTEXT_OF_{name} ~, {kem.rounded_size + 32}"
+        degree, weight = (kem.p, kem.w) if isinstance(kem, Sntrup) else (0, 0)
+        yield f"#define NTRU_SHAPE_{name} {degree}, 0, {kem.secret_size}, {weight}"
+        yield f"#define NTRU_CIPHERTEXT_OF_{name} ~, {kem.ciphertext_size}"
         yield f"#define NTRU_ELEMENT_OF_{name} ~, {kem.element_size}"
-    for scheme, members in (("SVES", of_sves(sets)), ("SNTRUP", of_sntrup(sets))):
-        tests = [f"\ttest({each.name.upper()}, x)" for each in members]
-        yield " \\\n".join([f"\n#define NTRU_{scheme}_SETS_(test, x)", *tests])
+        yield f"#define NTRU_WORK_OF_{name} {kem.work_size}"
+    for scheme in schemes(sets):
+        tests = [f"\ttest({each.name.upper()}, x)" for each in sets if each.scheme == scheme]
+        yield " \\\n".join([f"\n#define NTRU_{scheme.upper()}_SETS_(test, x)", *tests])
+    kems = [scheme.upper() for scheme in schemes(sets)[1:]]
+    yield "\n#define NTRU_KEM_SETS_(test, x)" + "".join(f" NTRU_{it}_SETS_(test, x)" for it in kems)
+    yield "#if " + " || ".join(f"defined(CONFIG_NTRU_NEEDS_{it})" for it in kems)
+    yield "#define NTRU_LINKS_A_KEM_\n#endif"
+
+
+def _schemes(sets: list[Set]) -> Iterator[str]:
+    yield from (f"\tSCHEME_{scheme.upper()}," for scheme in schemes(sets))
+
+
+def _dispatch(sets: list[Set]) -> Iterator[str]:
+    """UP_TO_NAME() chooses among that scheme and those before it, of which some may be linked."""
+    before = ""
+    for scheme in schemes(sets)[1:]:
+        name, table = scheme.upper(), f"{scheme}_scheme.member"
+        define = f"#define UP_TO_{name}(set, member)"
+        yield f'#ifdef CONFIG_NTRU_NEEDS_{name}\n#include "{scheme}/scheme.h"'
+        if before:
+            either = f"(IS(set, {name}) ? {table} : {before}(set, member))"
+            yield f"#ifdef {before}\n{define} {either}\n#else\n{define} {table}\n#endif"
+            yield f"#elif defined({before})\n{define} {before}(set, member)\n#endif"
+        else:
+            yield f"{define} {table}\n#endif"
+        before = f"UP_TO_{name}"
+    yield f"#define OF_A_KEM {before}"
 
 
 def _sves(sets: list[Set]) -> Iterator[str]:
@@ -67,8 +94,7 @@ def _verilog(sets: list[Set]) -> Iterator[str]:
 def _described(each: Set) -> tuple[str, str, list[str]]:
     """Its name as people write it, the rest of its prompt, and what it needs."""
     if not isinstance(each, Sves):
-        facts = f"Streamlined NTRU Prime, a KEM alone, NIST category {each.category}"
-        return each.name, facts, ["SNTRUP"]
+        return each.name, each.prompt, [each.scheme.upper()]
     facts = f"nominally {8 * each.pk_len} bits, SHA-{each.hash.removeprefix('sha')}"
     needs = ["SHA1"] if each.hash == "sha1" else []
     if each.product_form:
@@ -99,6 +125,7 @@ def _kconfig(sets: list[Set]) -> Iterator[str]:
     yield "config NTRU_PRIVATE_KEY_BYTES\n\tint"
     for each in sorted(sets, key=key_size, reverse=True):
         yield f"\tdefault {key_size(each)} if {linked(each)}"
+    yield from (f"\nconfig NTRU_NEEDS_{it.upper()}\n\tbool" for it in schemes(sets)[1:])
 
 
 def _answers(sets: list[Set]) -> Iterator[str]:
@@ -111,6 +138,8 @@ def _answers(sets: list[Set]) -> Iterator[str]:
 FILES: dict[str, Callable[[list[Set]], Iterable[str]]] = {
     "include/ntru/sets.h": _header,
     "subsys/ntru/scheme/Kconfig": _kconfig,
+    "subsys/ntru/scheme/set.h": _schemes,
+    "subsys/ntru/kem/dispatch.c": _dispatch,
     "subsys/ntru/sves/sets.c": _sves,
     "subsys/ntru/sntrup/sets.c": _sntrup,
     "subsys/ntru/sntrup/toom_tables.c": _toom,

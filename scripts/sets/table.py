@@ -2,7 +2,8 @@
 """The parameter sets: their rows, and the sizes that follow from them."""
 
 import csv
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -11,13 +12,14 @@ from scripts.env import ROOT
 #: Of a key blob: a tag, and the OID with its length.
 HEADER_SIZE = 5
 DIGEST_SIZES = {"sha1": 20, "sha256": 32}
+_TEXT = ("name", "hash", "prompt")
 
 
 @dataclass(frozen=True)
 class Sves:
     """A set of NTRUEncrypt. Its parameters have the names of EESS #1."""
 
-    FILE: ClassVar = "subsys/ntru/sves/sets.csv"
+    scheme: ClassVar = "sves"
 
     name: str
     #: The last byte of its ASN.1 identifier.
@@ -73,7 +75,7 @@ class Sves:
 class Sntrup:
     """A set of Streamlined NTRU Prime."""
 
-    FILE: ClassVar = "subsys/ntru/sntrup/sets.csv"
+    scheme: ClassVar = "sntrup"
 
     name: str
     id: int
@@ -99,8 +101,43 @@ class Sntrup:
         """f, 1/g, rho and the hash of the public key."""
         return 3 * ((self.p + 3) // 4) + 32
 
+    @property
+    def ciphertext_size(self) -> int:
+        return self.rounded_size + 32
 
-Set = Sves | Sntrup
+    @property
+    def work_size(self) -> str:
+        """As C, since it depends on Kconfig."""
+        return f"NTRU_SNTRUP_WORK_SIZE_({self.p})"
+
+    @property
+    def prompt(self) -> str:
+        return f"Streamlined NTRU Prime, a KEM alone, NIST category {self.category}"
+
+
+@dataclass(frozen=True)
+class Kem:
+    """A set of any further scheme. Its row states its sizes, in bytes."""
+
+    #: The folder of its sets.csv.
+    scheme: str
+    name: str
+    id: int
+    #: Of a public key, without the blob's header.
+    element_size: int
+    #: What a private key has besides.
+    secret_size: int
+    ciphertext_size: int
+    #: How much of the workspace it needs.
+    work_size: int
+    #: For Kconfig.
+    prompt: str
+
+    def __post_init__(self) -> None:
+        _require(self.name.startswith(self.scheme), f"the name must start with {self.scheme}")
+
+
+Set = Sves | Sntrup | Kem
 
 
 def _require(holds: bool, reason: str) -> None:
@@ -122,21 +159,23 @@ def _encoded_size(moduli: list[int]) -> int:
     return size + ((moduli[0] - 1).bit_length() + 7) // 8
 
 
-def _rows(scheme: type[Set]) -> Iterator[Set]:
-    with (ROOT / scheme.FILE).open(encoding="utf-8-sig", newline="") as file:
+def _rows(scheme: str) -> Iterator[Set]:
+    own: dict[str, Callable[..., Set]] = {"sves": Sves, "sntrup": Sntrup}
+    make = own.get(scheme, functools.partial(Kem, scheme))
+    path = f"subsys/ntru/{scheme}/sets.csv"
+    with (ROOT / path).open(encoding="utf-8-sig", newline="") as file:
         reader = csv.DictReader(file, skipinitialspace=True, restval="")
         for row in reader:
             try:
-                yield scheme(
-                    **{k: v if k in ("name", "hash") else int(v, 0) for k, v in row.items()}  # type: ignore[arg-type]
-                )
+                yield make(**{k: v if k in _TEXT else int(v, 0) for k, v in row.items()})
             except (TypeError, ValueError) as error:
-                raise ValueError(f"{scheme.FILE}:{reader.line_num}: {error}") from None
+                raise ValueError(f"{path}:{reader.line_num}: {error}") from None
 
 
 def read() -> list[Set]:
     """Raises ValueError for a row that cannot be a set."""
-    sets = [*_rows(Sves), *_rows(Sntrup)]
+    found = sorted(file.parent.name for file in ROOT.glob("subsys/ntru/*/sets.csv"))
+    sets = [each for scheme in dict.fromkeys(["sves", "sntrup", *found]) for each in _rows(scheme)]
     for column in ("name", "id", "oid"):
         values = [getattr(each, column) for each in sets if hasattr(each, column)]
         for each in sets:
@@ -151,3 +190,8 @@ def of_sves(sets: list[Set]) -> list[Sves]:
 
 def of_sntrup(sets: list[Set]) -> list[Sntrup]:
     return [each for each in sets if isinstance(each, Sntrup)]
+
+
+def schemes(sets: list[Set]) -> list[str]:
+    """Their folders. NTRUEncrypt's is first, and each of the others is a KEM alone."""
+    return list(dict.fromkeys(each.scheme for each in sets))

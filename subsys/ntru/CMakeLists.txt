@@ -25,7 +25,14 @@ endfunction()
 ntru_whole_folders(base ring kem)
 add_subdirectory(symmetric)
 add_subdirectory(sves)
-add_subdirectory_ifdef(CONFIG_NTRU_NEEDS_SNTRUP sntrup)
+
+# A scheme is a folder with a table of sets.
+file(GLOB tables RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */sets.csv)
+foreach(table ${tables})
+  cmake_path(GET table PARENT_PATH scheme)
+  string(TOUPPER ${scheme} name)
+  add_subdirectory_ifdef(CONFIG_NTRU_NEEDS_${name} ${scheme})
+endforeach()
 
 zephyr_library_link_libraries_ifdef(CONFIG_MBEDTLS mbedTLS)
 

@@ -8,7 +8,7 @@ import pytest
 
 from ntru.native import cbuild
 
-LAYERS = ("base", "symmetric", "ring", "energy", "scheme", "sves", "sntrup", "kem", "seal")
+LAYERS = ("base", "symmetric", "ring", "energy", "scheme", "sves", *cbuild.KEMS, "kem", "seal")
 LAYERS += ("store", "link", "senml", "service")
 OPTIONS = cbuild.Options(cbuild.ALL_SETS, extra=("LINK", "SESSION", "SEAL", "AEAD_DIRECT"))
 
@@ -16,7 +16,7 @@ OPTIONS = cbuild.Options(cbuild.ALL_SETS, extra=("LINK", "SESSION", "SEAL", "AEA
 def allowed(folder):
     """A scheme knows of no other, and only kem/ knows of them all."""
     below = set(LAYERS[: LAYERS.index(folder) + 1])
-    return below if folder in ("sves", "kem") else below - ({"sves", "sntrup"} - {folder})
+    return below if folder in ("sves", "kem") else below - ({"sves", *cbuild.KEMS} - {folder})
 
 
 @pytest.mark.parametrize("folder", LAYERS)

@@ -50,10 +50,10 @@ def test_a_budget_that_can_be_worked_out_by_hand():
     ],
 )
 def test_a_bad_row_is_refused(row, reason, tmp_path, monkeypatch):
-    for file in (table.Sves.FILE, table.Sntrup.FILE):
+    for file in (f"subsys/ntru/{scheme}/sets.csv" for scheme in table.schemes(SETS)):
         (tmp_path / file).parent.mkdir(parents=True)
         shutil.copy(ROOT / file, tmp_path / file)
-    with (tmp_path / table.Sves.FILE).open("a") as rows:
+    with (tmp_path / "subsys/ntru/sves/sets.csv").open("a") as rows:
         print(row, file=rows)
     monkeypatch.setattr(table, "ROOT", tmp_path)
     with pytest.raises(ValueError, match=reason):

@@ -9,17 +9,26 @@
 #include <errno.h>
 #include <string.h>
 
-#include "sntrup/scheme.h"
 #include "sves/scheme.h"
 #include "sves/secret.h"
 
+/* clang-format off */
+/* BEGIN ./run sets */
+#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#include "sntrup/scheme.h"
+#define UP_TO_SNTRUP(set, member) sntrup_scheme.member
+#endif
+#define OF_A_KEM UP_TO_SNTRUP
+/* END ./run sets */
+/* clang-format on */
+
 /*
  * A member of the table of a set's scheme, or a call of it. With none of its sets linked, the test
- * of a scheme is a constant, and the linker drops it. A NULL set goes to the last, which refuses
+ * of a scheme is a constant, and the linker drops it. A NULL set goes to a KEM, which refuses
  * it.
  */
 #define IS(set, name)       (SETS_LINKED(name) > 0 && (set) != NULL && SET_IS(set, name))
-#define SCHEME(set, member) (IS(set, SVES) ? sves_scheme.member : sntrup_scheme.member)
+#define SCHEME(set, member) (IS(set, SVES) ? sves_scheme.member : OF_A_KEM(set, member))
 
 static const struct ntru_set *set_of(const struct ntru_public_key *key)
 {

@@ -15,15 +15,17 @@
 
 /* The schemes. Each has a folder, and a list of its sets in <ntru/sets.h>. */
 enum {
+	/* BEGIN ./run sets */
 	SCHEME_SVES,
-	SCHEME_SNTRUP
+	SCHEME_SNTRUP,
+	/* END ./run sets */
 };
 
 /*
  * With NTRUEncrypt alone there is nothing to dispatch: its entry points are the public functions
  * themselves, which saves a small build their flash and stack.
  */
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#ifdef NTRU_LINKS_A_KEM_
 #define SCHEME_DISPATCH
 #endif
 

@@ -7,6 +7,7 @@ that is one of several alternatives tests those macros itself, so a build takes 
 
 import fcntl
 import hashlib
+import itertools
 import os
 import re
 import subprocess
@@ -23,14 +24,19 @@ BUILD = ROOT / "build" / "c"
 
 _SETS_H = (ROOT / "include/ntru/sets.h").read_text()
 
+#: The sets of each scheme but NTRUEncrypt, by its folder.
+KEMS = {
+    scheme.lower(): tuple(re.findall(r"test\((\w+)", members.lower()))
+    for scheme, members in re.findall(r"#define NTRU_(\w+)_SETS_.*((?:\n\ttest.*)+)", _SETS_H)
+}
 #: NTRUEncrypt's sets.
-SETS = tuple(name.lower() for name in re.findall(r"#define NTRU_SHAPE_(EES\w+)", _SETS_H))
-SNTRUP_SETS = tuple(name.lower() for name in re.findall(r"NTRU_SHAPE_(SNTRUP\w+)", _SETS_H))
-#: Both schemes' sets, with the default first.
-ALL_SETS = ("ees743ep1", *(name for name in SETS if name != "ees743ep1"), *SNTRUP_SETS)
+SETS = KEMS.pop("sves")
+SNTRUP_SETS = KEMS["sntrup"]
+#: Every scheme's sets, with the default first.
+ALL_SETS = tuple(dict.fromkeys(itertools.chain(["ees743ep1"], SETS, *KEMS.values())))
 
 #: The folders behind <ntru/ntru.h>. They need no other library with the built-in hash.
-KEM_FOLDERS = ("base", "ring", "symmetric", "sves", "sntrup", "kem")
+KEM_FOLDERS = ("base", "ring", "symmetric", "sves", *KEMS, "kem")
 
 WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wstrict-prototypes")
 
@@ -51,7 +57,7 @@ class Options:
         symbols = [
             f"SET_{self.sets[0]}",
             *(f"WITH_{name}" for name in self.sets),
-            *(["NEEDS_SNTRUP"] if set(self.sets) & set(SNTRUP_SETS) else []),
+            *(f"NEEDS_{scheme}" for scheme, sets in KEMS.items() if set(self.sets) & set(sets)),
             f"VARIANT_{self.variant}",
             f"PROFILE_{self.profile}",
             f"HASH_{self.hash}",
@@ -108,8 +114,9 @@ def build(
     command = _command(options, flags, compiler)
     if not {"ASM", "ASM_AVR"} & set(options.extra):
         files = [file for file in files if file.suffix != ".S" or CORE not in file.parents]
-    if not any("NEEDS_SNTRUP" in word for word in command):  # Nothing would call them.
-        files = [file for file in files if CORE / "sntrup" not in file.parents]
+    for scheme in KEMS:
+        if not any(f"NEEDS_{scheme.upper()}" in word for word in command):  # Nothing would call it.
+            files = [file for file in files if CORE / scheme not in file.parents]
     folder = BUILD / _digest(command)
     folder.mkdir(parents=True, exist_ok=True)
     with open(folder / "lock", "w") as lock:

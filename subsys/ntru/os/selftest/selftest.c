@@ -51,7 +51,7 @@ static bool hashes_to(const uint8_t *data, int len, uint32_t expected)
 	return ntru_hash_final(&hash, digest) == 0 && sys_get_be32(digest) == expected;
 }
 
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#ifdef NTRU_LINKS_A_KEM_
 /* For a set that is a KEM alone. It rejects implicitly, with another secret. */
 static const char *run_kem(const struct ntru_ctx *ctx, const struct ntru_private_key *key,
 			   uint32_t expected, uint64_t cycles[NTRU_OPS])
@@ -104,7 +104,7 @@ static const char *run(const struct answer *answer, uint64_t cycles[NTRU_OPS])
 	if (!hashes_to(blob, len, answer->key)) {
 		return "key generation";
 	}
-#ifdef CONFIG_NTRU_NEEDS_SNTRUP
+#ifdef NTRU_LINKS_A_KEM_
 	if (ntru_set_info(answer->set)->message_size == 0) {
 		return run_kem(&ctx, &key, answer->ciphertext, cycles);
 	}
