@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""One measurement, and the JSON list of them. docs/reference/performance.md has the fields."""
+"""One measurement, and the JSON list of them. docs/reference/performance.md has the method."""
 
 import functools
 import json
@@ -51,6 +51,8 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Row:
+    """One object of `./run bench --json`. A field that does not apply is absent there."""
+
     core: str
     set: str
     variant: str
@@ -58,18 +60,26 @@ class Row:
     operation: str
     cycles: int
     ram_bytes: int
+    #: On the host, the whole shared library.
     flash_bytes: int
+    #: One of SOURCES, or "simulator" on the AVR.
     source: str
+    #: The compiler, and the host's CPU.
     platform: str = ""
+    #: The stack's share of the RAM.
     stack_bytes: int
     public_key_bytes: int
     ciphertext_bytes: int
+    #: Flash for those two operations, and for all three, with both key imports.
     encrypt_decrypt_flash_bytes: int | None = None
     all_flash_bytes: int | None = None
+    #: The cycles that each wait state adds.
     flash_accesses: int | None = None
     microjoules: float | None = None
     stages: dict[str, int] | None = None
+    #: Decryption's first product alone: cycles, flash_accesses and kept_cycles.
     secret_product: dict[str, int] | None = None
+    #: One sntrup product: karatsuba or toom, sparse and product_form.
     multipliers: dict[str, int] | None = None
     format: int = FORMAT
 

@@ -10,7 +10,27 @@
  * **The patterns are as secret as the private key**: they list its coefficients.
  *
  * Needs CONFIG_NTRU_VARIANT_PATTERN and CONFIG_NTRU_DECRYPT. Neither function is constant time.
- * The conventions are those of <ntru/ntru.h>, and docs/reference/variants.md gives the format.
+ * The conventions are those of <ntru/ntru.h>. Patterns are not used while the context has an engine
+ * with a `product` hook.
+ *
+ * A pattern is a distance between two nonzero coefficients, and whether their signs differ. k pairs
+ * with the same pattern take k + 1 passes over the other factor, in place of 2k. With
+ * CONFIG_NTRU_PATTERN_OVERLAPPING, ntru_patterns_compute() also finds more than the search inside
+ * an operation, which looks only two unpaired coefficients ahead.
+ *
+ * In their format, numbers are little-endian. A term is twice a position of F, plus 1 if the
+ * coefficient is -1.
+ *
+ * | Offset  | Bytes | Field                                                              |
+ * | ------- | ----- | ------------------------------------------------------------------ |
+ * | 0       | 4     | `NTPT`                                                             |
+ * | 4       | 1     | version: 1                                                         |
+ * | 5       | 1     | the set's id                                                       |
+ * | 6       | 8     | the start of the public key's fingerprint                          |
+ * | 14      | 2     | s, the number of single terms                                      |
+ * | 16      | 2     | p, the number of pairs                                             |
+ * | 18      | 2s    | the single terms                                                   |
+ * | 18 + 2s | 4p    | the pairs, the lower position first; those of one pattern together |
  */
 
 #ifndef NTRU_PATTERNS_H_

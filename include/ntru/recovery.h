@@ -6,7 +6,7 @@
  *        its flash in a loop of such resets.
  *
  * Needs CONFIG_NTRU_RECOVERY. The watchdog runs from before main(). A boot that follows many others
- * waits before it writes to flash; docs/reference/samples.md has the rule. Call these from one
+ * waits before it writes to flash; docs/reference/node.md has the rule. Call these from one
  * thread, in supervisor mode.
  */
 

@@ -57,7 +57,15 @@ NTRU_MUST_CHECK int ntru_senml_encode(const struct ntru_senml_reading *reading, 
  *
  * A record that is not valid, or that JSON cannot hold, is left out, as are those that depend on a
  * base field of that kind. The last record then has the field `original`: all of @p cbor, in
- * base64url. After a failure the line is empty.
+ * base64url. After a failure the line is empty. These spoil a record:
+ *
+ * - NaN or an infinity, invalid UTF-8, or a name with other than letters, digits and `- : . / _`;
+ * - a field of the wrong type or twice, or two values;
+ * - an unknown integer label, a label that ends in `_`, or an unknown field in place of a value.
+ *
+ * Any other field with an unknown text label is passed over. The labels of JSON are read in CBOR
+ * too, and so is -16, which KPN's and MicroPython's libraries write for the base sum. A pack is one
+ * array, nested at most 8 deep, whose version is 1 to 10 or 26.
  *
  * @return The line's length.
  * @retval -EBADMSG @p cbor is no pack, or none of its records is left.

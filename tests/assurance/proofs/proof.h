@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The words of a proof. docs/internals/proofs.md explains the method. */
+/* The words of a proof. docs/internals/assurance.md explains the method. */
 
 #ifndef TESTS_PROOF_H_
 #define TESTS_PROOF_H_

@@ -2,6 +2,12 @@
 """Prints the table of parameter sets in docs/reference/security.md.
 
 PYTHONPATH=.:tools python -m tests.assurance.timing.estimates
+
+Core-SVP is 0.292 beta, or 0.265 beta against a quantum computer, for the beta of block_size().
+Albrecht et al., "Estimate all the {LWE, NTRU} schemes!" (2018), give 93 / 85 for N = 443 and
+175 / 159 for N = 743, with the same q and ordinary ternary keys. A set has a dagger if under a
+quarter of F's coefficients are nonzero. The chance of a failure takes each coefficient as Gaussian,
+and is "never" where the coefficients cannot reach q / 2.
 """
 
 from bisect import bisect_left

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The files that hold a Zephyr gateway's secrets: backups, enrolments, and its private keys."""
+"""The files that hold a Zephyr gateway's secrets: backups, enrolments, and its private keys.
+
+A backup is text: an `ntru restore` line with a checksum for each record, and a last line that
+counts them. A terminal's log with such lines will do, and its last backup counts.
+"""
 
 import base64
 import re

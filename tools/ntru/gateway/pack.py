@@ -1,5 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Reads a SenML pack in JSON (RFC 8428), as a gateway prints one for each reading."""
+"""Reads a SenML pack in JSON (RFC 8428), as a gateway prints one for each reading.
+
+- A time below 2^28 is relative to the reading's, which is its arrival less its `age`.
+- Under a base value or base sum, a missing `v` or `s` counts as 0. But a record with only a sum
+  gets no value from an earlier base value, and a text or a boolean gets no sum.
+- A record of base fields alone has no value, unless its base holds for no later record.
+- A sum is the value NAME:sum, in the unit times seconds: J for W, and kW*s where that has no name.
+"""
 
 import base64
 import json

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* <ntru/patterns.h>, with the format as docs/reference/variants.md gives it. */
+/* <ntru/patterns.h>, with the format that it gives. */
 
 #include "unit.h"
 

@@ -384,7 +384,7 @@ ZTEST(life, test_a_key_that_cannot_be_used_is_not_replaced)
 	zassert_equal(flash.steps, 0);
 }
 
-/* The ten-year figures of docs/reference/samples.md rest on these two facts. */
+/* The ten-year figures of docs/reference/flash.md rest on these two facts. */
 ZTEST(life, test_readings_wear_only_the_queue_and_a_handshake_writes_32_bytes)
 {
 	static uint8_t before[FLASH_SIZE];
