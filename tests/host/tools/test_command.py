@@ -40,10 +40,10 @@ def test_help_has_json_and_an_example_that_parses(ntru, name):
         cli.parser("ntru", words[:1]).parse_args(words)
 
 
-@pytest.mark.parametrize("page", ["reference/host.md", "reference/keys.md"])
-def test_the_manuals_commands_parse(page):
-    blocks = re.findall(r"(?ms)^```sh\n(.*?)^```", (ROOT / "docs" / page).read_text())
-    examples = commands_in("".join(blocks))
+def test_the_manuals_commands_parse():
+    text = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
+    blocks = "".join(re.findall(r"(?ms)^```sh\n(.*?)^```", text))
+    examples = commands_in(blocks.replace("\\\n", "").replace("./run ntru", "ntru"))
     assert examples
     for words in examples:
         cli.parser("ntru", words[:1]).parse_args(words)
