@@ -54,9 +54,9 @@ namespace Antmicro.Renode.Peripherals.Ntru
         public ulong HandshakeClocks { get; set; }
         public ulong Accesses { get; set; }
 
-        public void Load(ReadFilePath script, int lanes, int maxN, int engine)
+        public void Load(ReadFilePath script, int lanes, int maxN, int engine, int plus = 0)
         {
-            var command = new ProcessStartInfo("python3", $"\"{script}\" {lanes} {maxN} {engine}");
+            var command = new ProcessStartInfo("python3", $"\"{script}\" {lanes} {maxN} {engine} {plus}");
 
             command.RedirectStandardOutput = true;
             using(var python = Process.Start(command))

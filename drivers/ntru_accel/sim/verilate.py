@@ -16,11 +16,12 @@ HERE = Path(__file__).resolve().parent
 LIBRARY = "libntru_accel.so"
 
 
-def library(lanes: int, max_n: int, engine: int) -> Path:
+def library(lanes: int, max_n: int, engine: int, plus: int) -> Path:
     """From the cache, unless the sources have changed. Raises Unavailable."""
     rtl = sorted(file for file in (HERE.parent / "rtl").iterdir() if file.suffix in (".v", ".sv"))
     sources = [*rtl, HERE / "pins.cpp"]
-    options = ["--cc", "--exe", "--build", "--top-module", "ntru_accel", "-o", LIBRARY]
+    options = ["--cc", "--exe", "--build", "--prefix", "Vntru_accel", "-o", LIBRARY]
+    options += ["--top-module", "ntru_accel_plus" if plus else "ntru_accel"]
     options += [f"-GM={lanes}", f"-GN_MAX={max_n}", f"-GENGINE={engine}"]
     options += ["-O3", "--x-initial", "unique"]
     options += ["-CFLAGS", "-fPIC -fvisibility=hidden", "-LDFLAGS", "-shared"]
@@ -45,9 +46,10 @@ def main() -> None:
     parser.add_argument("lanes", type=int)
     parser.add_argument("max_n", type=int)
     parser.add_argument("engine", type=int, choices=(0, 1))
+    parser.add_argument("plus", type=int, choices=(0, 1), nargs="?", default=0)
     arguments = parser.parse_args()
     try:
-        print(library(arguments.lanes, arguments.max_n, arguments.engine))
+        print(library(arguments.lanes, arguments.max_n, arguments.engine, arguments.plus))
     except Unavailable as error:
         sys.exit(str(error))
 
