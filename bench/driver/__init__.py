@@ -4,6 +4,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bench.driver import measure
 from ntru.native import cbuild
@@ -11,7 +12,7 @@ from scripts.env import Unavailable, zephyr
 
 #: With this set and these lanes, an encryption must be this many times as fast as in software.
 TARGET_SET, TARGET_LANES = "ees677ep1", 32
-TARGETS = {"interrupt": 2, "polled": 2, "dma": 2, "engine": 15}
+TARGETS = {"interrupt": 2, "polled": 2, "dma": 2, "engine": 15, "units": 15}
 
 LINE = "{:10} {:8}{:>12}{:>12}{:>9}{:>12}{:>10}{:>12}{:>10}{:>10}{:>14}".format
 HEADINGS = ("mode", "", "software", "CPU", "asleep", "handshakes", "accesses", "total")
@@ -37,15 +38,23 @@ def _parse(words: Sequence[str] | None) -> argparse.Namespace:
 
 def main(words: Sequence[str] | None = None) -> int:
     arguments = _parse(words)
+    modes = {*(arguments.mode or measure.MODES)}
+    if "units" in modes:
+        modes.add("engine")
     try:
         env = zephyr.require().env
         results = {
             mode: measure.run(env, arguments.set, mode, arguments.lanes)
-            for mode in arguments.mode or measure.MODES
+            for mode in measure.MODES
+            if mode in modes
         }
     except (measure.Failed, Unavailable) as error:
         print(f"./run bench: {error}", file=sys.stderr)
         return 1
+
+    # With the hash unit, an image hashes nothing in software, whatever the context.
+    for operation, pair in results.get("units", {}).items():
+        results["units"][operation] = replace(pair, software=results["engine"][operation].software)
 
     print(LINE(*HEADINGS, "speed-up", "emulated", "uJ"))
     missed = []

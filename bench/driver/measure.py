@@ -14,12 +14,14 @@ from scripts.env import ROOT, say
 
 BOARD = ROOT / "boards/ntru/ntru_arty_a7"
 OPERATIONS = ("keygen", "encrypt", "decrypt")
-PRODUCTS_ONLY = "-DCONFIG_NTRU_ACCEL_ENGINE=n"
+NO_UNITS = ("-DCONFIG_NTRU_ACCEL_HASH=n", "-DCONFIG_NTRU_ACCEL_BINARY=n")
+PRODUCTS_ONLY = ("-DCONFIG_NTRU_ACCEL_ENGINE=n", *NO_UNITS)
 MODES = {
-    "interrupt": (PRODUCTS_ONLY,),
-    "polled": (PRODUCTS_ONLY, "-DCONFIG_NTRU_ACCEL_INTERRUPT=n"),
-    "dma": (PRODUCTS_ONLY, f"-DEXTRA_DTC_OVERLAY_FILE={BOARD / 'dma.overlay'}"),
-    "engine": (),
+    "interrupt": PRODUCTS_ONLY,
+    "polled": (*PRODUCTS_ONLY, "-DCONFIG_NTRU_ACCEL_INTERRUPT=n"),
+    "dma": (*PRODUCTS_ONLY, f"-DEXTRA_DTC_OVERLAY_FILE={BOARD / 'dma.overlay'}"),
+    "engine": NO_UNITS,
+    "units": (),
 }
 TIMEOUT = 900
 
@@ -110,9 +112,10 @@ def run(env: dict[str, str], set_name: str, mode: str, lanes: int) -> dict[str, 
         lines = [list(map(int, line.split())) for line in re.findall(r"step: (.*)", printed)]
         if len(lines) != 2 * len(OPERATIONS) or len(counts) != 2 * len(lines):
             raise Failed(f"Renode did not finish:\n{output[-2000:]}\n{printed}")
-        *_, products, by_dma, whole = lines[-1]
-        expected = (products if mode == "dma" else 0, mode == "engine")
-        if products == 0 or (by_dma, whole > 0) != expected:
+        *_, products, by_dma, whole, binary, blocks = lines[-1]
+        units = mode == "units"
+        expected = (products if mode == "dma" else 0, units or mode == "engine", units, units)
+        if products == 0 or (by_dma, whole > 0, binary > 0, blocks > 0) != expected:
             raise Failed(f"the data did not move as the mode {mode} says:\n{printed}")
 
         costs = []
@@ -126,6 +129,8 @@ def run(env: dict[str, str], set_name: str, mode: str, lanes: int) -> dict[str, 
             # The products of one operation all cost the same.
             count = products - lines[index - 1][4] if index else 0
             driver = count and count * image.cycles_of_call("ntru_accel_engine_product", trace)
+            if index and (count := lines[index][7] - lines[index - 1][7]):
+                driver += count * image.cycles_of_call("ntru_accel_binary_product", trace)
             if index and lines[index][6] > lines[index - 1][6]:
                 driver = image.cycles_of_call("ntru_accel_engine_operation", trace)
             handshakes, accesses = counts[2 * index : 2 * index + 2]

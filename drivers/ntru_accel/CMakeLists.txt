@@ -9,6 +9,6 @@ endif()
 
 zephyr_library_named(ntru_accel)
 zephyr_library_include_directories(../../subsys/ntru)
-zephyr_library_sources(control.c device.c energy.c engine.c product.c)
+zephyr_library_sources(control.c device.c energy.c engine.c product.c units.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_ACCEL_ENGINE operation.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_ACCEL_DMA product_dma.c)

@@ -39,6 +39,13 @@ struct accel_config {
 #define EVENT_RECEIVED   BIT(2)
 #define EVENT_DMA_FAILED BIT(3)
 
+/* accel_data::owner. The idle thread may suspend a device, and cannot wait for a mutex. */
+enum {
+	SUSPENDED,
+	FREE,
+	WORKING,
+};
+
 struct accel_data {
 	DEVICE_MMIO_RAM;
 	struct k_mutex turn; /* Held for a whole job. */
@@ -55,7 +62,7 @@ struct accel_data {
 	bool holds; /* and it is the last that was loaded. */
 	uint8_t kept[NTRU_FINGERPRINT_SIZE];
 #endif
-	struct k_spinlock stats_lock;
+	struct k_spinlock lock; /* Of `stats`, and of the hash unit. */
 	struct ntru_accel_stats stats;
 };
 
@@ -67,6 +74,7 @@ struct accel_job {
 	/* What it adds to ntru_accel_stats, if it succeeds. */
 	uint8_t products;
 	uint8_t dma_products;
+	uint8_t binary_products;
 	uint8_t operations;
 	uint8_t key_loads;
 	uint32_t clocks;
@@ -94,10 +102,9 @@ static inline void accel_write(const struct device *dev, size_t offset, uint32_t
 }
 
 /* As of the last time that the hardware answered. */
-static inline bool accel_has_engine(const struct device *dev)
+static inline bool accel_has(const struct device *dev, uint32_t feature)
 {
-	return (FIELD_GET(ID_FEATURES, ((const struct accel_data *)dev->data)->id) &
-		NTRU_ACCEL_FEATURE_ENGINE) != 0;
+	return (FIELD_GET(ID_FEATURES, ((const struct accel_data *)dev->data)->id) & feature) != 0;
 }
 
 /* device.c: takes a turn, runs the job and counts it. -ENOSYS is not counted. */
@@ -141,6 +148,13 @@ int ntru_accel_dma_exchange(const struct device *dev, struct accel_product *prod
  */
 int ntru_accel_operate(const struct device *dev, const struct ntru_operation *operation,
 		       uint8_t *scratch, uint32_t *result, struct ntru_accel_usage *usage);
+
+/* units.c: ends whatever the two units do, and waits until they are wiped. */
+void ntru_accel_clear_units(const struct device *dev);
+
+/* units.c: ntru_engine::binary_product, for up to 64 words. -ENOSYS if there is no such unit. */
+int ntru_accel_binary_product(const struct device *dev, uint32_t *out, const uint32_t *a,
+			      const uint32_t *b, size_t words, struct ntru_accel_usage *usage);
 
 /* operation.c: ntru_accel_key_keep(). */
 int ntru_accel_keep(const struct device *dev, const struct ntru_private_key *key);

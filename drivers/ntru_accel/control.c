@@ -23,7 +23,7 @@ int ntru_accel_identify(const struct device *dev)
 
 void ntru_accel_abort(const struct device *dev)
 {
-	if (accel_has_engine(dev)) {
+	if (accel_has(dev, NTRU_ACCEL_FEATURE_ENGINE)) {
 		accel_write(dev, ACCEL_KEY, 0);
 	} else {
 		accel_write(dev, ACCEL_CONTROL, CONTROL_ABORT);
@@ -83,6 +83,7 @@ int ntru_accel_begin(const struct device *dev, uint16_t n)
 	/* A reset of the CPU alone, or a failure that could not be cleared, may have left work. */
 	if (data->unsettled || (accel_read(dev, ACCEL_STATUS) & STATUS_ERROR) != 0) {
 		ntru_accel_abort(dev);
+		ntru_accel_clear_units(dev);
 		data->unsettled = false;
 	}
 	err = n > FIELD_GET(ID_MAX_N, data->id) ? -ERANGE

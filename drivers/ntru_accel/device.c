@@ -20,13 +20,6 @@ LOG_MODULE_REGISTER(ntru_accel, CONFIG_NTRU_ACCEL_LOG_LEVEL);
 #define MOST_ENTRIES 8
 #define WIPE_READS   2048
 
-/* accel_data::owner. The idle thread may suspend a device, and cannot wait for a mutex. */
-enum {
-	SUSPENDED,
-	FREE,
-	WORKING,
-};
-
 static const char *reason(int err)
 {
 	switch (err) {
@@ -66,13 +59,14 @@ static void record(const struct device *dev, const struct accel_job *job, uint32
 {
 	struct accel_data *data = dev->data;
 
-	K_SPINLOCK(&data->stats_lock)
+	K_SPINLOCK(&data->lock)
 	{
 		data->stats.usage.active += active;
 		data->stats.usage.asleep += job->asleep;
 		if (err == 0) {
 			data->stats.products += job->products;
 			data->stats.dma_products += job->dma_products;
+			data->stats.binary_products += job->binary_products;
 			data->stats.operations += job->operations;
 			data->stats.key_loads += job->key_loads;
 			data->stats.last_clocks = job->clocks;
@@ -166,7 +160,7 @@ static void accel_get_stats(const struct device *dev, struct ntru_accel_stats *s
 
 	struct accel_data *data = dev->data;
 
-	K_SPINLOCK(&data->stats_lock)
+	K_SPINLOCK(&data->lock)
 	{
 		*stats = data->stats;
 	}
@@ -187,7 +181,7 @@ static __maybe_unused void accel_isr(const struct device *dev)
 		return;
 	}
 	accel_write(dev, ACCEL_IRQ_ENABLE, 0);
-	K_SPINLOCK(&data->stats_lock)
+	K_SPINLOCK(&data->lock)
 	{
 		data->stats.interrupts++;
 	}
@@ -218,8 +212,11 @@ static void wait_for_wipe(const struct device *dev)
 static int suspend(const struct device *dev)
 {
 	struct accel_data *data = dev->data;
+	const k_spinlock_key_t key = k_spin_lock(&data->lock); /* Another CPU may be hashing. */
+	const bool was_free = atomic_cas(&data->owner, FREE, SUSPENDED);
 
-	if (!atomic_cas(&data->owner, FREE, SUSPENDED)) {
+	k_spin_unlock(&data->lock, key);
+	if (!was_free) {
 		return -EBUSY;
 	}
 	wait_for_wipe(dev);
@@ -273,6 +270,7 @@ static int probe(const struct device *dev)
 	if (err == 0) {
 		accel_write(dev, ACCEL_IRQ_ENABLE, 0);
 		ntru_accel_abort(dev);
+		ntru_accel_clear_units(dev);
 		wait_for_wipe(dev);
 	}
 	gate(dev, false);

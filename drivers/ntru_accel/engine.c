@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Binds the accelerator to the core's two hooks, and leaves to software what it cannot do. */
+/* Binds the accelerator to the core's hooks, and leaves to software what it cannot do. */
 
 #include <errno.h>
 #include <string.h>
@@ -36,6 +36,33 @@ int ntru_accel_engine_product(void *usage, uint16_t *out, const uint16_t *a,
 
 	return falls_back(err) ? -ENOSYS : err;
 }
+
+#ifdef CONFIG_NTRU_ACCEL_BINARY
+
+static int binary_product(void *usage, uint32_t *out, const uint32_t *a, const uint32_t *b,
+			  size_t words)
+{
+	const int err = ntru_accel_binary_product(NTRU_ACCEL_DEVICE, out, a, b, words, usage);
+
+	return err != -ENOSYS && falls_back(err) ? -ENOSYS : err;
+}
+
+/* The hook is set only here, since the core's choice of method follows from its being there. */
+static NTRU_NOINLINE int generate(const struct ntru_ctx *ctx,
+				  const struct ntru_operation *operation, void *usage)
+{
+	const struct ntru_engine engine = {
+		.product = ntru_accel_engine_product,
+		.user = usage,
+		.binary_product = binary_product,
+	};
+	struct ntru_ctx helped = *ctx;
+
+	helped.engine = &engine;
+	return operation->software(&helped, operation);
+}
+
+#endif
 
 /* These two return what the operation does, unless they set `*failure` to the device's error. */
 static int encrypt(const struct ntru_ctx *ctx, const struct ntru_operation *operation, void *usage,
@@ -95,7 +122,7 @@ static NTRU_NOINLINE int in_hardware(const struct ntru_ctx *ctx,
 static bool is_for_the_engine(const struct ntru_operation *operation)
 {
 	return operation->op != NTRU_OP_KEYGEN && SET_IS(operation->set, SVES) &&
-	       accel_has_engine(NTRU_ACCEL_DEVICE);
+	       accel_has(NTRU_ACCEL_DEVICE, NTRU_ACCEL_FEATURE_ENGINE);
 }
 
 int ntru_accel_engine_operation(void *usage, const struct ntru_ctx *ctx,
@@ -103,6 +130,12 @@ int ntru_accel_engine_operation(void *usage, const struct ntru_ctx *ctx,
 {
 	int failure = 0;
 
+#ifdef CONFIG_NTRU_ACCEL_BINARY
+	if (operation->op == NTRU_OP_KEYGEN && SET_IS(operation->set, SVES) &&
+	    !k_is_user_context() && accel_has(NTRU_ACCEL_DEVICE, NTRU_ACCEL_FEATURE_BINARY)) {
+		return generate(ctx, operation, usage);
+	}
+#endif
 	if (!IS_ENABLED(CONFIG_NTRU_ACCEL_ENGINE) || k_is_user_context() ||
 	    !is_for_the_engine(operation)) {
 		return operation->software(ctx, operation);

@@ -54,7 +54,7 @@ static int begin(const struct device *dev, uint16_t n)
 {
 	const int err = ntru_accel_begin(dev, n);
 
-	return err == 0 && !accel_has_engine(dev) ? -ENOSYS : err;
+	return err == 0 && !accel_has(dev, NTRU_ACCEL_FEATURE_ENGINE) ? -ENOSYS : err;
 }
 
 static void start(const struct device *dev, enum accel_command command, const struct ntru_set *set,

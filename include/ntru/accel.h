@@ -35,6 +35,12 @@ extern "C" {
 /** In ntru_accel_info::features: the hardware can encrypt and decrypt by itself. */
 #define NTRU_ACCEL_FEATURE_ENGINE 0x1U
 
+/** In ntru_accel_info::features: it has a unit for SHA-256. */
+#define NTRU_ACCEL_FEATURE_HASH 0x2U
+
+/** In ntru_accel_info::features: it has a unit for products over GF(2). */
+#define NTRU_ACCEL_FEATURE_BINARY 0x4U
+
 /** What the hardware last said of itself, all 0 if it never answered, and what devicetree says. */
 struct ntru_accel_info {
 	uint8_t version;
@@ -64,6 +70,9 @@ struct ntru_accel_stats {
 	uint32_t suspended;    /**< `-EBUSY` */
 	uint32_t last_clocks;  /**< The hardware's count for the last turn, less transfers. */
 	struct ntru_accel_usage usage;
+	uint32_t binary_products; /**< Over GF(2), in key generation. */
+	uint32_t hash_blocks;     /**< Of SHA-256. They take no turn, and are not in @ref usage. */
+	uint32_t hash_faults;     /**< Blocks that the hardware failed at, and software did. */
 };
 
 /** @cond INTERNAL */

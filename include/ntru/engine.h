@@ -2,7 +2,7 @@
 
 /**
  * @file
- * @brief The two places where hardware, or a measurement, can enter an operation.
+ * @brief The places where hardware, or a measurement, can enter an operation.
  *
  * Applications do not need this header.
  */
@@ -59,7 +59,7 @@ struct ntru_operation {
 };
 
 /**
- * Hooks for ntru_ctx::engine. Either may be NULL. Each fails with a negative errno value, and wipes
+ * Hooks for ntru_ctx::engine. Any may be NULL. Each fails with a negative errno value, and wipes
  * any secret that it leaves on its own stack.
  */
 struct ntru_engine {
@@ -75,7 +75,19 @@ struct ntru_engine {
 	int (*operation)(void *user, const struct ntru_ctx *ctx,
 			 const struct ntru_operation *operation);
 
-	void *user; /**< Passed to both. */
+	void *user; /**< Passed to each. */
+
+#ifdef CONFIG_NTRU_ACCEL_BINARY
+	/**
+	 * Set out = a * b in GF(2)[x], where coefficient i is bit i % 32 of word i / 32. Each
+	 * factor has @p words, and @p out twice as many. Only NTRUEncrypt's key generation calls
+	 * this.
+	 *
+	 * @return 0, or `-ENOSYS` to leave this product to software.
+	 */
+	int (*binary_product)(void *user, uint32_t *out, const uint32_t *a, const uint32_t *b,
+			      size_t words);
+#endif
 };
 
 #ifdef __cplusplus

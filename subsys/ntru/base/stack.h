@@ -27,7 +27,14 @@
 #define STACK_FOR_INTERRUPT 0
 #endif
 
-#define STACK_MARGIN (STACK_FOR_COMPILER + STACK_FOR_INTERRUPT)
+/* The accelerator's driver has a frame above each block of SHA-256. */
+#ifdef CONFIG_NTRU_ACCEL_HASH
+#define STACK_FOR_DRIVER 32
+#else
+#define STACK_FOR_DRIVER 0
+#endif
+
+#define STACK_MARGIN (STACK_FOR_COMPILER + STACK_FOR_INTERRUPT + STACK_FOR_DRIVER)
 
 /* A multiplier that recurses takes a frame for each level, and 576 bytes hold three. */
 #if defined(NTRU_CONVOLVE_TOEPLITZ_) && defined(NTRU_TOEPLITZ_LEVELS_)

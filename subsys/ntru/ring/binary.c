@@ -4,6 +4,8 @@
 
 #if defined(CONFIG_NTRU_KEYGEN) && defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME)
 
+#include <errno.h>
+
 #include "base/ct.h"
 
 /* Reduces a product of two elements modulo x^n - 1. */
@@ -155,7 +157,8 @@ static size_t order_of_two(size_t n)
  * The degree of every factor of x^n - 1 divides the order of 2, so 1 / a is a^(2^order - 2). Itoh
  * and Tsujii's chain reaches a^(2^k - 1), for k = order - 1, by doubling k and adding 1 to it.
  */
-uint32_t ntru_binary_invert(ntru_word *out, const ntru_word *a, size_t n, ntru_word *scratch)
+NTRU_INLINE uint32_t invert(struct binary_route *route, ntru_word *out, const ntru_word *a,
+			    size_t n, ntru_word *scratch)
 {
 	const size_t k = order_of_two(n) - 1;
 	ntru_word *moved = scratch + BINARY_PRODUCT_SCRATCH(n);
@@ -168,20 +171,53 @@ uint32_t ntru_binary_invert(ntru_word *out, const ntru_word *a, size_t n, ntru_w
 	}
 	for (; bit > 0; bit--, power = out) {
 		frobenius(moved, power, n, k >> bit, scratch);
-		ntru_binary_multiply(out, power, moved, n, scratch);
+		BINARY_BY(route, ntru_binary_multiply, out, power, moved, n, scratch);
 		if ((k >> (bit - 1)) % 2 != 0) {
 			square(moved, out, n, scratch);
-			ntru_binary_multiply(out, a, moved, n, scratch);
+			BINARY_BY(route, ntru_binary_multiply, out, a, moved, n, scratch);
 		}
 	}
 	square(out, power, n, scratch);
 
-	ntru_binary_multiply(moved, a, out, n, scratch);
+	BINARY_BY(route, ntru_binary_multiply, moved, a, out, n, scratch);
 	moved[0] ^= 1;
 	for (size_t i = 0; i < BINARY_WORDS(n); i++) {
 		wrong |= moved[i];
 	}
 	return wrong;
 }
+
+uint32_t ntru_binary_invert(ntru_word *out, const ntru_word *a, size_t n, ntru_word *scratch)
+{
+	struct binary_route software = {NULL, 0};
+
+	return invert(&software, out, a, n, scratch);
+}
+
+#ifdef CONFIG_NTRU_ACCEL_BINARY
+
+void ntru_binary_multiply_by(struct binary_route *route, ntru_word *out, const ntru_word *a,
+			     const ntru_word *b, size_t n, ntru_word *scratch)
+{
+	const struct ntru_engine *engine = route->engine;
+
+	if (route->error == 0) {
+		route->error = engine->binary_product(engine->user, scratch, a, b, BINARY_WORDS(n));
+	}
+	if (route->error == -ENOSYS) {
+		route->error = 0;
+		ntru_binary_multiply(out, a, b, n, scratch);
+	} else {
+		fold(out, scratch, n);
+	}
+}
+
+uint32_t ntru_binary_invert_by(struct binary_route *route, ntru_word *out, const ntru_word *a,
+			       size_t n, ntru_word *scratch)
+{
+	return invert(route, out, a, n, scratch);
+}
+
+#endif
 
 #endif

@@ -10,6 +10,7 @@
 
 #include <stddef.h>
 
+#include <ntru/engine.h>
 #include <ntru/sets.h>
 
 #include "ring/rows.h"
@@ -56,5 +57,39 @@ void ntru_binary_to_bytes(ntru_word *out, const ntru_word *a, size_t n);
 
 /* out = 1 / a, elsewhere. Returns 0 if that exists, and otherwise a secret nonzero value. */
 uint32_t ntru_binary_invert(ntru_word *out, const ntru_word *a, size_t n, ntru_word *scratch);
+
+/*
+ * Where the products go. A build without the accelerator's binary unit always has a NULL engine,
+ * so the compiler leaves nothing of this in it.
+ */
+struct binary_route {
+	const struct ntru_engine *engine; /* NULL for software. */
+	int error;                        /* The engine's first. After it, results mean nothing. */
+};
+
+NTRU_INLINE struct binary_route binary_route(const struct ntru_ctx *ctx)
+{
+#ifdef CONFIG_NTRU_ACCEL_BINARY
+	if (ctx->engine != NULL && ctx->engine->binary_product != NULL) {
+		return (struct binary_route){ctx->engine, 0};
+	}
+#endif
+	(void)ctx;
+	return (struct binary_route){NULL, 0};
+}
+
+/* As the two above, for a route that has an engine. */
+void ntru_binary_multiply_by(struct binary_route *route, ntru_word *out, const ntru_word *a,
+			     const ntru_word *b, size_t n, ntru_word *scratch);
+uint32_t ntru_binary_invert_by(struct binary_route *route, ntru_word *out, const ntru_word *a,
+			       size_t n, ntru_word *scratch);
+
+/* The same for any route. */
+#ifdef CONFIG_NTRU_ACCEL_BINARY
+#define BINARY_BY(route, function, ...)                                                            \
+	((route)->engine != NULL ? function##_by(route, __VA_ARGS__) : function(__VA_ARGS__))
+#else
+#define BINARY_BY(route, function, ...) ((void)(route), function(__VA_ARGS__))
+#endif
 
 #endif /* NTRU_RING_BINARY_H_ */

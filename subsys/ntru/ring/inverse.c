@@ -40,20 +40,27 @@ int ntru_ring_invert(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_s
 	ntru_word *scratch = (ntru_word *)ws->operand;
 	ntru_word *f = (ntru_word *)ws->product;
 	ntru_word *part = f + BINARY_WORDS(F->n);
+	struct binary_route route = binary_route(ctx);
 	const ntru_half *next =
 		ntru_bitmap_scatter(f, F->n, F->positions, 2 * (size_t)F->weight[0]);
 
 	(void)h;
 	if (F->weight[1] > 0) {
 		next = ntru_bitmap_scatter(part, F->n, next, 2 * (size_t)F->weight[1]);
-		ntru_binary_multiply(f, f, part, F->n, scratch);
+		BINARY_BY(&route, ntru_binary_multiply, f, f, part, F->n, scratch);
 		(void)ntru_bitmap_scatter(part, F->n, next, 2 * (size_t)F->weight[2]);
 		for (size_t i = 0; i < BINARY_WORDS(F->n); i++) {
 			f[i] ^= part[i];
 		}
 	}
 	f[0] ^= 1;
-	return ct_reveal(ct_nonzero(ntru_binary_invert(ws->carried, f, F->n, scratch))) ? 1 : 0;
+
+	const uint32_t wrong = BINARY_BY(&route, ntru_binary_invert, ws->carried, f, F->n, scratch);
+
+	if (route.error != 0) {
+		return route.error;
+	}
+	return ct_reveal(ct_nonzero(wrong)) ? 1 : 0;
 }
 
 #endif

@@ -21,6 +21,10 @@ int ntru_ring_invert(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_s
 int ntru_ring_divide(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_sparse *F,
 		     size_t minus);
 
+/* quotient_lift.c: the same, by products that an engine can take every one of. */
+int ntru_ring_divide_by_bits(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_sparse *F,
+			     size_t minus);
+
 /* quotient_bytes.c: writes h with no engine, from a binary polynomial for each sign of g in
  * `trits`. */
 void ntru_ring_divide_bytes(struct ntru_workspace *ws, uint8_t *h, const struct ntru_sparse *F);

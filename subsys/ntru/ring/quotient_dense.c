@@ -129,6 +129,11 @@ int ntru_ring_divide(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_s
 	struct ntru_workspace *ws = ctx->workspace;
 	int error;
 
+#ifdef CONFIG_NTRU_ACCEL_BINARY
+	if (binary_route(ctx).engine != NULL) {
+		return ntru_ring_divide_by_bits(ctx, h, F, minus);
+	}
+#endif
 	(void)minus;
 	ntru_blocks_zero(ws->operand, ring_blocks(F->n));
 	add_bits(ws, F->n, ws->carried, 0);

@@ -10,7 +10,7 @@
 #include "ring/quotient.h"
 
 #if defined(CONFIG_NTRU_KEYGEN) && defined(CONFIG_NTRU_VARIANT_CONSTANT_TIME) &&                   \
-	!defined(NTRU_OWN_QUOTIENT_)
+	(!defined(NTRU_OWN_QUOTIENT_) || defined(CONFIG_NTRU_ACCEL_BINARY))
 
 #include "base/ct.h"
 #include "base/wipe.h"
@@ -43,14 +43,22 @@ static void set_bit(uint8_t *h, const ntru_word *bits, size_t n, unsigned int bi
 	}
 }
 
-int ntru_ring_divide(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_sparse *F,
-		     size_t minus)
+/* A multiplier with a method of its own leaves to this one the keys that an engine can help with.
+ */
+#ifdef NTRU_OWN_QUOTIENT_
+#define DIVIDE ntru_ring_divide_by_bits
+#else
+#define DIVIDE ntru_ring_divide
+#endif
+
+int DIVIDE(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_sparse *F, size_t minus)
 {
 	struct ntru_workspace *ws = ctx->workspace;
 	const size_t words = BINARY_WORDS(F->n);
 	ntru_word *is_plus = ws->trits;
 	ntru_word *is_minus = ws->trits + words;
 	ntru_word *wrong = (ntru_word *)ws->product;
+	struct binary_route route = binary_route(ctx);
 	int error = 0;
 
 #ifdef NTRU_SAMPLE_MASKED_
@@ -67,7 +75,7 @@ int ntru_ring_divide(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_s
 #endif
 	ntru_wipe(h, ring_packed_size(F->n));
 	ntru_wipe(wrong, sizeof(ntru_word) * words);
-	for (unsigned int bit = 0; bit < RING_BITS && error == 0; bit++) {
+	for (unsigned int bit = 0; bit < RING_BITS && error == 0 && route.error == 0; bit++) {
 		if (bit > 0) {
 			error = ntru_ring_product(ctx, h, F);
 			ring_restore(ws, h, F->n, F->weight[1] > 0);
@@ -77,10 +85,11 @@ int ntru_ring_divide(const struct ntru_ctx *ctx, uint8_t *h, const struct ntru_s
 		for (size_t i = 0; i < words; i++) {
 			wrong[i] ^= (bit < 2 ? is_plus[i] : 0) ^ (bit != 1 ? is_minus[i] : 0);
 		}
-		ntru_binary_multiply(wrong, ws->carried, wrong, F->n, (ntru_word *)ws->operand);
+		BINARY_BY(&route, ntru_binary_multiply, wrong, ws->carried, wrong, F->n,
+			  (ntru_word *)ws->operand);
 		set_bit(h, wrong, F->n, bit);
 	}
-	return error;
+	return error != 0 ? error : route.error;
 }
 
 #endif

@@ -15,6 +15,9 @@ void ntru_hash_load(ntru_word *out, const uint8_t *in, size_t len);
 void ntru_sha1_compress(ntru_word *state, ntru_word *block);
 void ntru_sha256_compress(ntru_word *state, ntru_word *block);
 
+/* The accelerator's driver has this. It calls the one above for what the hardware cannot do. */
+void ntru_accel_sha256_compress(ntru_word *state, ntru_word *block);
+
 extern const uint64_t ntru_sha512_initial[8];
 extern const uint64_t ntru_sha512_constants[80];
 

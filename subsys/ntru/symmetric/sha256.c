@@ -10,7 +10,11 @@ const struct ntru_hash_algorithm ntru_sha256 = {
 	.size = NTRU_SHA256_SIZE,
 	.initial = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c,
 		    0x1f83d9ab, 0x5be0cd19},
+#ifdef CONFIG_NTRU_ACCEL_HASH
+	.compress = ntru_accel_sha256_compress,
+#else
 	.compress = ntru_sha256_compress,
+#endif
 };
 
 #endif

@@ -169,7 +169,7 @@ tests:
       - CONFIG_NTRU_VARIANT_PATTERN=y
       - CONFIG_NTRU_PATTERN_UNMIXED=y
 
-  # Whole operations run on the verilated RTL.
+  # Whole operations, SHA-256 and products over GF(2) run on the verilated RTL.
   ntru.core.accel.engine:
     tags: full
     platform_allow: [ntru_arty_a7]
@@ -186,8 +186,11 @@ tests:
       - CONFIG_NTRU_SET_EES677EP1=y
       - CONFIG_NTRU_WITH_ALL_SETS=y
       - CONFIG_NTRU_ACCEL_ENGINE=n
+      - CONFIG_NTRU_ACCEL_HASH=n
+      - CONFIG_NTRU_ACCEL_BINARY=n
       - CONFIG_TEST_ONE_ORIGIN=y
 
+  # Each multiplier has its own way to a key, so these two try the units with the other two.
   ntru.core.accel.polled:
     tags: full
     platform_allow: [ntru_arty_a7]
@@ -209,4 +212,5 @@ tests:
       - CONFIG_NTRU_SEAL=y
       - CONFIG_NTRU_ACCEL_ENGINE=n
       - CONFIG_NTRU_ACCEL_DMA=y
+      - CONFIG_NTRU_SECRET_ADDRESSES=n
       - CONFIG_TEST_ONE_ORIGIN=y

@@ -3,7 +3,8 @@
 /*
  * Runs each operation in software and then with the accelerator, each in a second of its own, and
  * prints a line for each: its result, a checksum of its output, the clocks of emulated time and how
- * many it slept, the products so far, in all and by DMA, and the whole operations.
+ * many it slept, the products so far, in all and by DMA, the whole operations, the products
+ * over GF(2) and the blocks of SHA-256.
  */
 
 #include <zephyr/kernel.h>
@@ -79,9 +80,9 @@ int main(void)
 			checksum = 31 * checksum + outputs[op][i];
 		}
 		ntru_accel_get_stats(NTRU_ACCEL_DEVICE, &stats);
-		printk("step: %d %u %u %u %u %u %u\n", len, checksum, clocks,
-		       (uint32_t)usage.asleep, stats.products, stats.dma_products,
-		       stats.operations);
+		printk("step: %d %u %u %u %u %u %u %u %u\n", len, checksum, clocks,
+		       (uint32_t)usage.asleep, stats.products, stats.dma_products, stats.operations,
+		       stats.binary_products, stats.hash_blocks);
 	}
 	return 0;
 }
