@@ -17,6 +17,8 @@ BUTTON_SECONDS = 30
 
 #: The first byte of each piece of an answer.
 _MORE, _SUCCEEDED = 0, 1
+#: The bytes of a command that go in one line, which fits the shell's buffer with any set.
+_PART = 512
 
 
 class Answer(NamedTuple):
@@ -63,8 +65,11 @@ class LoggedIn(Shell):
 
     def run(self, command: str) -> Answer:
         name, text = name_of(command), b""
-        sealed = _text(self._commands.encrypt(command.encode()))
-        line = self._wire.ask(f"ntru sealed {sealed}", r"sealed: (.*)")
+        sealed = self._commands.encrypt(command.encode())
+        *parts, last = (_text(sealed[at : at + _PART]) for at in range(0, len(sealed), _PART))
+        for part in parts:
+            self._wire.ask(f"ntru part {part}", r"part: \d+")
+        line = self._wire.ask(f"ntru sealed {last}", r"sealed: (.*)")
         while True:
             try:
                 kind, *piece = self._answers.decrypt(base64.b64decode(line[1]))

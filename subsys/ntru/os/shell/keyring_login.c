@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * The shell's "ntru login" and "ntru sealed", which `ntru manage` speaks.
+ * The shell's "ntru login", "ntru part" and "ntru sealed", which `ntru manage` speaks.
  * docs/reference/zephyr-gateway.md has the exchange. A decrypted command runs on a second shell,
  * all of whose output is encrypted.
  */
@@ -26,8 +26,8 @@
 #define SEALED_MAX  (NTRU_SHELL_COMMAND_MAX + NTRU_AEAD_TAG_SIZE)
 #define MESSAGE_MAX (NTRU_CIPHERTEXT_SIZE_MAX + 2 * NTRU_AEAD_KEY_SIZE + NTRU_AEAD_TAG_SIZE)
 
-BUILD_ASSERT(CONFIG_SHELL_CMD_BUFF_SIZE > BASE64_SIZE(SEALED_MAX) + sizeof("ntru sealed"),
-	     "CONFIG_SHELL_CMD_BUFF_SIZE is too small for an encrypted key: remove your setting");
+BUILD_ASSERT(CONFIG_SHELL_CMD_BUFF_SIZE > NTRU_SHELL_COMMAND_MAX,
+	     "CONFIG_SHELL_CMD_BUFF_SIZE is too small for a line that holds a key");
 BUILD_ASSERT(SEALED_MAX >= MESSAGE_MAX);
 
 enum direction {
@@ -48,6 +48,7 @@ static struct {
 	bool is_open;
 	uint8_t keys[DIRECTIONS][NTRU_AEAD_KEY_SIZE];
 	uint64_t counts[DIRECTIONS];
+	size_t gathered; /* How much of the next command is in `bytes`. */
 } session;
 
 static struct {
@@ -149,19 +150,38 @@ static struct ntru_keyring *ring_for_outer(const struct shell *sh)
 	return ntru_shell_ring(sh);
 }
 
-static int run_sealed(const struct shell *sh, const char *text)
+static int refuse_line(const struct shell *sh)
 {
-	uint8_t nonce[NTRU_AEAD_NONCE_SIZE];
+	session.gathered = 0;
+	return ntru_shell_refuse(sh, -EACCES, "the line is damaged, or not of this login");
+}
+
+/* Encrypted, a command is longer than the shell's line, so it may come in parts. */
+static int gather(const struct shell *sh, const char *text)
+{
 	size_t len;
 
-	make_nonce(nonce, session.counts[COMMANDS]);
 	if (!session.is_open ||
-	    base64_decode(bytes, sizeof(bytes), &len, (const uint8_t *)text, strlen(text)) != 0 ||
-	    len < NTRU_AEAD_TAG_SIZE ||
+	    base64_decode(bytes + session.gathered, sizeof(bytes) - session.gathered, &len,
+			  (const uint8_t *)text, strlen(text)) != 0) {
+		return refuse_line(sh);
+	}
+	session.gathered += len;
+	return 0;
+}
+
+static int run_gathered(const struct shell *sh)
+{
+	const size_t len = session.gathered;
+	uint8_t nonce[NTRU_AEAD_NONCE_SIZE];
+
+	make_nonce(nonce, session.counts[COMMANDS]);
+	if (len < NTRU_AEAD_TAG_SIZE ||
 	    ntru_aead_decrypt(session.keys[COMMANDS], nonce, nonce, 0, bytes,
 			      len - NTRU_AEAD_TAG_SIZE, bytes) != 0) {
-		return ntru_shell_refuse(sh, -EACCES, "the line is damaged, or not of this login");
+		return refuse_line(sh);
 	}
+	session.gathered = 0;
 	session.counts[COMMANDS]++;
 	bytes[len - NTRU_AEAD_TAG_SIZE] = '\0';
 	piece.to = sh;
@@ -184,9 +204,14 @@ static int sealed(const struct shell *sh, size_t argc, char **argv)
 	}
 	k_mutex_lock(&ring->lock, K_FOREVER);
 
-	const int err = run_sealed(sh, argv[1]);
+	int err = gather(sh, argv[1]);
 
-	ntru_wipe(bytes, sizeof(bytes));
+	if (err == 0 && strcmp(argv[0], "part") == 0) {
+		shell_print(sh, "part: %zu", session.gathered);
+	} else if (err == 0) {
+		err = run_gathered(sh);
+		ntru_wipe(bytes, sizeof(bytes));
+	}
 	k_mutex_unlock(&ring->lock);
 	return err;
 }
@@ -334,4 +359,5 @@ static int login(const struct shell *sh, size_t argc, char **argv)
 }
 
 SHELL_SUBCMD_ADD((ntru), login, NULL, "For ntru manage: log in", login, 1, 2);
+SHELL_SUBCMD_ADD((ntru), part, NULL, "For ntru manage: part of a long command", sealed, 2, 0);
 SHELL_SUBCMD_ADD((ntru), sealed, NULL, "For ntru manage: an encrypted command", sealed, 2, 0);

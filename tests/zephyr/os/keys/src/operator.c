@@ -13,6 +13,7 @@
 #include "operator.h"
 
 #define LABEL "zephyr-ntru console 1"
+#define PART  512
 
 const char *wire;
 char sealed_line[CONFIG_SHELL_CMD_BUFF_SIZE];
@@ -55,11 +56,11 @@ void type_plainly(const char *command, const char *answer)
 	zassert_not_null(strstr(wire, answer), "%.40s: %s", command, wire);
 }
 
-static void send(const char *start, size_t len)
+static void send(const char *start, const uint8_t *data, size_t len)
 {
 	const size_t at = snprintf(sealed_line, sizeof(sealed_line), "%s ", start);
 
-	zassert_ok(base64_encode(sealed_line + at, sizeof(sealed_line) - at, &len, bytes, len));
+	zassert_ok(base64_encode(sealed_line + at, sizeof(sealed_line) - at, &len, data, len));
 	type_plainly(sealed_line, "");
 }
 
@@ -82,7 +83,7 @@ bool log_in(const struct ntru_ctx *ctx, const char *how, const uint8_t psk[32])
 
 	zassert_ok(ntru_private_key_import(ctx, &key, blob, len));
 	snprintf(start, sizeof(start), "ntru login %s", how);
-	send(start,
+	send(start, bytes,
 	     ntru_public_key_export(&key.public_key, NTRU_FORMAT_BLOB, bytes, sizeof(bytes)));
 	if (strstr(wire, "welcome: ") == NULL) {
 		return false;
@@ -107,7 +108,15 @@ const char *type(const char *command, const char *answer)
 	zassert_ok(
 		ntru_aead_encrypt(keys[0], nonces[0], bytes, 0, command, strlen(command), bytes));
 	count(nonces[0]);
-	send("ntru sealed", strlen(command) + NTRU_AEAD_TAG_SIZE);
+
+	const size_t size = strlen(command) + NTRU_AEAD_TAG_SIZE;
+	size_t sent = 0;
+
+	for (; size - sent > PART; sent += PART) {
+		send("ntru part", bytes + sent, PART);
+		zassert_not_null(strstr(wire, "part: "), "%s", wire);
+	}
+	send("ntru sealed", bytes + sent, size - sent);
 	for (const char *at = wire; (at = strstr(at, "sealed: ")) != NULL; at++) {
 		const size_t len = decode(at) - NTRU_AEAD_TAG_SIZE;
 
