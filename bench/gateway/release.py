@@ -3,9 +3,6 @@
 
 import shutil
 import statistics
-import subprocess
-import tarfile
-import tempfile
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,9 +12,9 @@ import psutil
 
 from scripts import process
 from scripts.emulators import processes
-from scripts.env import ROOT, say
+from scripts.env import last_release, say
+from scripts.env.last_release import COMMIT
 
-COMMIT = "0d64fdb"
 NODES, ROUNDS = 500, 3
 _SECONDS = 3
 #: Its first command builds its C core.
@@ -31,21 +28,6 @@ class Beside(NamedTuple):
     a_second: float
     release_us: float
     reading_us: float
-
-
-def _checkout() -> Mapping[str, str]:
-    """The environment in which `python -m ntru` is the release's."""
-    folder = ROOT / "build" / f"release-{COMMIT}"
-    if not folder.exists():
-        with tempfile.TemporaryDirectory(dir=folder.parent) as name:
-            archive = Path(name, "tree.tar")
-            command = ["git", "archive", f"--output={archive}", COMMIT, "include", "subsys"]
-            if subprocess.run([*command, "samples/common", "tools"], cwd=ROOT).returncode != 0:
-                raise SystemExit(f"error: this needs commit {COMMIT}; try `git fetch --unshallow`")
-            with tarfile.open(archive) as tree:
-                tree.extractall(Path(name, "tree"), filter="data")
-            Path(name, "tree").rename(folder)
-    return {**processes.ENV, "PYTHONPATH": str(folder / "tools")}
 
 
 def _round(fleet: Path, env: Mapping[str, str], old: Mapping[str, str]) -> tuple[float, float]:
@@ -69,7 +51,8 @@ def _round(fleet: Path, env: Mapping[str, str], old: Mapping[str, str]) -> tuple
 def beside(folder: Path, set_name: str) -> Beside:
     """The two gateways take turns. Each serves a copy of one folder, to the release's nodes."""
     say(f"Beside release {COMMIT}")
-    old, fleet = _checkout(), folder / "fleet"
+    old = {**processes.ENV, "PYTHONPATH": str(last_release.tree() / "tools")}
+    fleet = folder / "fleet"
     options = (f"--nodes={NODES}", f"--set={set_name}", "--create-only")
     made = process.run([*processes.NTRU, "simulate", fleet, *options], _TIMEOUT, old, capture=True)
     if not made.ok:

@@ -3,17 +3,15 @@
 
 import os
 import re
-import subprocess
 
 import pytest
 
 from ntru.fleet.provision import provision
 from scripts import process
 from scripts.demo import signed_build
-from scripts.env import ROOT
+from scripts.env import ROOT, last_release
 from tests.zephyr.flash import emulated
 
-RELEASE = "0d64fdb"
 NODE = ("-DCONFIG_SAMPLE_BLE=n", "-DCONFIG_SENSOR_NODE_INTERVAL_MS=2000")
 #: Builds are kept, since those of the release never change.
 KEPT = ROOT / "build" / "upgrade"
@@ -41,21 +39,11 @@ def build(tree, name, *options):
     return KEPT / name
 
 
-def released_tree():
-    if not (tree := KEPT / RELEASE).exists():
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
-        if archive.returncode != 0:
-            pytest.skip(f"needs commit {RELEASE}; try `git fetch --unshallow`")
-        tree.mkdir(parents=True)
-        subprocess.run(["tar", "-x", "-C", tree], input=archive.stdout, check=True)
-    return tree
-
-
 @pytest.mark.zephyr
 @pytest.mark.full
 def test_keys_counters_and_readings_outlast_a_trial_a_rollback_and_an_update(tmp_path):
     mcuboot = ("-DSB_CONFIG_BOOTLOADER_MCUBOOT=y", "-DSB_CONFIG_NTRU_UPDATE_TEST_KEY=y")
-    old = build(released_tree(), "old", "--sysbuild", "--", *mcuboot)
+    old = build(last_release.tree(), "old", "--sysbuild", "--", *mcuboot)
     new = build(ROOT, "new", "--", "-DCONFIG_BOOTLOADER_MCUBOOT=y", "-DCONFIG_NTRU_UPDATE=y")
     image = tmp_path / "new.bin"
     signed_build.sign(
