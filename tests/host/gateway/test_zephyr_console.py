@@ -158,4 +158,4 @@ def test_a_gateway_is_managed_and_replaced_with_no_secret_on_the_wire(tmp_path, 
     assert not any(each in typed + cable.heard for each in (secret, *tails))
     config = (desk.folder / "gateway.elf").resolve().with_name(".config").read_text()
     shells = set(re.findall(r"CONFIG_(\w+)_SHELL=y", config))
-    assert shells == {"GATEWAY", "NTRU", "NTRU_KEYRING"}
+    assert shells == {"NTRU", "NTRU_KEYRING"}
