@@ -21,6 +21,10 @@ class Step:
         return "(?m)^" + ".*".join(map(re.escape, self.text.split("..."))) + r"\r?\n"
 
 
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(), re.M | re.S)
+
+
 def steps(page=PAGE):
     found = []
     for language, block in re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.M | re.S):

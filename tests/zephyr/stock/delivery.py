@@ -47,7 +47,7 @@ def run_alone(renode, folder, seconds):
         renode(f'emulation RunFor "{seconds}"')
 
 
-def serve(renode, folder, count):
+def serve(renode, folder, count, node=1):
     """Until the gateway has so many readings, and the node has heard that. Returns them."""
 
     def step():
@@ -57,11 +57,11 @@ def serve(renode, folder, count):
     fleet = folder / "fleet"
     with ntru("gateway", fleet, "--serial", folder / "tty"), Reader(fleet / STORE) as store:
         for _ in range(STEPS):
-            if len(store.history(1)) < count:
+            if len(store.history(node)) < count:
                 step()
         for _ in range(5):
             step()
-        return store.history(1)
+        return store.history(node)
 
 
 def unused_stack(renode, build):
