@@ -26,6 +26,7 @@ OTHERS = {
     "accel": "simulate, synthesize and place the accelerator's RTL",
     "engine": "simulate and synthesize the RTL's engine for whole operations",
     "driver": "measure the accelerator through its driver, under Zephyr",
+    "system": "count true cycles on the FPGA system, in Verilator",
 }
 
 LEGEND = """

@@ -3,7 +3,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,9 +37,11 @@ def sources() -> list[Path]:
     return sorted(RTL.glob("*.v"))
 
 
-def tool(command: process.Command, cwd: Path | None = None) -> str:
+def tool(
+    command: process.Command, cwd: Path | None = None, env: Mapping[str, str] | None = None
+) -> str:
     """What `command` prints."""
-    result = process.run(command, TIMEOUT, cwd=cwd, capture=True)
+    result = process.run(command, TIMEOUT, env, cwd, capture=True)
     if not result.ok:
         ending = "timed out" if result.status is None else "failed"
         raise ToolFailed(f"{command[0]} {ending}:\n{result.output[-4000:]}")

@@ -3,6 +3,7 @@
 
 import fcntl
 import hashlib
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,17 +17,17 @@ class Failed(Exception):
     """A build or an emulation did not work. The message says how, with the log that shows it."""
 
 
-def build(sample: str, board: str, env: dict[str, str], options: Sequence[str] = ()) -> Path:
-    """Return the folder that holds zephyr.elf."""
+def build(sample: str | Path, board: str, env: dict[str, str], options: Sequence[str] = ()) -> Path:
+    """Return the folder that holds zephyr.elf. `sample` is a name, or any application's path."""
+    source = ROOT / "samples" / sample
     options = [f"-DBOARD={board}", *options]
     # CMake cannot move a build to another Zephyr or toolchain, so each has its own folder.
     tools = f"{env['ZEPHYR_BASE']} {env['ZEPHYR_TOOLCHAIN_VARIANT']} {ROOT} {options}"
-    folder = ROOT / "build" / "demo" / hashlib.sha256(tools.encode()).hexdigest()[:8] / sample
+    folder = ROOT / "build" / "demo" / hashlib.sha256(tools.encode()).hexdigest()[:8] / source.name
     folder.mkdir(parents=True, exist_ok=True)
-    source = ROOT / "samples" / sample
     commands: list[process.Command] = [["cmake", "--build", folder]]
 
-    say(f"Building samples/{sample} for {board}")
+    say(f"Building {os.path.relpath(source, ROOT)} for {board}")
     with open(folder / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "build.ninja").exists():

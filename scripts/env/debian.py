@@ -55,6 +55,7 @@ PROBES = {
     "ninja-build": "command -v ninja",
     "nodejs": "command -v node",
     "npm": "command -v npm",
+    "openfpgaloader": "command -v openFPGALoader",
     "python3-dev": f"test -f {shlex.quote(sysconfig.get_path('include'))}/Python.h",
     "prometheus": "command -v promtool",
     "python3-venv": "python3 -c 'import ensurepip'",

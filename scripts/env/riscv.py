@@ -7,7 +7,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from scripts.env import cache, debian
+from scripts.env import ROOT, cache, debian
 
 PREFIX = "riscv64-unknown-elf-"
 
@@ -26,12 +26,12 @@ exec {compiler} -misa-spec=2.2 --sysroot={folder} -Wl,--no-warn-rwx-segments "$@
 
 
 def is_needed(board: str, base: Path) -> bool:
-    """For a board of the Zephyr in `base`, unless the user has chosen a toolchain."""
-    if os.environ.get("ZEPHYR_TOOLCHAIN_VARIANT") or board.startswith(("ntru_", "native_")):
+    """For a board of ours or of the Zephyr in `base`, unless the user has chosen a toolchain."""
+    if os.environ.get("ZEPHYR_TOOLCHAIN_VARIANT") or board.startswith("native_"):
         return False
     name = re.split("[/@]", board)[0]
     arches = {}
-    for file in base.glob(f"boards/**/{name}*.yaml"):
+    for file in (ROOT if name.startswith("ntru_") else base).glob(f"boards/**/{name}*.yaml"):
         facts = dict(re.findall(r"(?m)^(identifier|arch): *(\S+)", file.read_text("utf-8")))
         if re.split("[/@]", facts.get("identifier", ""))[0] == name:
             arches[facts["identifier"]] = facts.get("arch")

@@ -12,7 +12,7 @@ from scripts.env import ROOT
 from scripts.lint import rtl, tidy
 
 TIMEOUT = 600
-SOURCES = (".c", ".h", ".S", ".py", ".sh", ".cmake", ".cs", ".js", ".robot", ".cpp", ".v")
+SOURCES = (".c", ".h", ".S", ".py", ".sh", ".cmake", ".cs", ".js", ".robot", ".cpp", ".hpp", ".v")
 
 
 def project_files(paths: Sequence[Path]) -> list[Path]:
@@ -46,7 +46,7 @@ def main() -> int:
         parser.error("no file of the project is there")
 
     c = [file for file in files if file.suffix in (".c", ".h")]
-    cpp = [file for file in files if file.suffix == ".cpp"]
+    cpp = [file for file in files if file.suffix in (".cpp", ".hpp")]
     python = [file for file in files if file.suffix == ".py"]
     shell = list(filter(is_shell, files))
     fix = options.fix

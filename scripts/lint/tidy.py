@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ntru.native import cbuild
 from scripts import process
-from scripts.env import ROOT, Unavailable, cache, zephyr
+from scripts.env import ROOT, Unavailable, cache, riscv, zephyr
 
 TIMEOUT = 600
 BUILD = ROOT / "build" / "lint"
@@ -62,6 +62,7 @@ ZEPHYR_BUILDS = (
         ("-DCONFIG_NTRU_ENERGY=y", "-DCONFIG_PM_DEVICE=y", "-DCONFIG_PM_DEVICE_RUNTIME=y"),
     ),
     ("bench/driver/firmware", "ntru_arty_a7", ()),
+    ("bench/system/firmware", "ntru_ulx3s", ()),
     ("tests/zephyr/transport/ble", "native_sim", ()),
     ("tests/zephyr/transport/lora", "native_sim", ()),
     ("samples/gateway", "ntru_nrf52840dk", ("-DCONFIG_SAMPLE_BLE=y",)),
@@ -195,7 +196,8 @@ def _zephyr_flags(files: Sequence[Path], found: zephyr.Zephyr) -> dict[Path, lis
         command = ["west", "build", "--pristine=auto", f"--board={board}", f"--build-dir={folder}"]
         command += ["--target=zephyr_generated_headers", application]
         command += ["--", *options] if options else []
-        result = process.run(command, TIMEOUT, found.env, ROOT, capture=True)
+        env = found.env | (riscv.require() if riscv.is_needed(board, found.base) else {})
+        result = process.run(command, TIMEOUT, env, ROOT, capture=True)
         if not result.ok:
             print(result.output)
             continue
@@ -208,6 +210,7 @@ def _zephyr_flags(files: Sequence[Path], found: zephyr.Zephyr) -> dict[Path, lis
 def _for_clang(command: list[str]) -> list[str]:
     """Of a GCC command, the flags that decide what the source means."""
     flags = ["--target=arm-none-eabi"] if "-mthumb" in command else []
+    flags += ["--target=riscv32"] if "-mabi=ilp32" in command else []
     words = iter(command)
     for word in words:
         if word in ("-imacros", "-include", "-isystem"):
