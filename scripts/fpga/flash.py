@@ -23,6 +23,8 @@ BITSTREAM_MARK = b"\xff\xff\xbd\xb3"
 class Piece(NamedTuple):
     offset: int
     data: bytes
+    #: For the loader, which checks a bitstream against the chip.
+    kind: str = "raw"
 
 
 def image(build: Path) -> Piece:
@@ -48,11 +50,10 @@ def records(file: Path) -> Piece:
 
 
 def bitstream(file: Path) -> Piece:
-    """Without its comment, which the FPGA does not need."""
     data = inputs.read(file, layout.IMAGE_OFFSET)
-    if (start := data.find(BITSTREAM_MARK, 0, 1024)) < 0:
+    if BITSTREAM_MARK not in data[:1024]:
         raise ValueError(f"{file} is not a bitstream for an ECP5")
-    return Piece(0, ERASED * 16 + data[start:])
+    return Piece(0, data, "bit")
 
 
 def piece(path: Path) -> Piece:
@@ -64,7 +65,14 @@ def piece(path: Path) -> Piece:
 def to_board(each: Piece) -> None:
     debian.require("openfpgaloader")
     with secretfiles.briefly(SCRATCH, each.data) as path:
-        options = ["--write-flash", "--verify", "--file-type", "raw", "--offset", str(each.offset)]
+        options = [
+            "--write-flash",
+            "--verify",
+            "--file-type",
+            each.kind,
+            "--offset",
+            str(each.offset),
+        ]
         if code := subprocess.run([*LOADER, *options, path], check=False).returncode:
             raise ValueError(f"{LOADER[0]} ended with {code}")
 

@@ -18,22 +18,28 @@ OPTIONS = (
     *("--cc", "--exe", "--build", "-j", "0", "--prefix", "Vtop", "--top-module", layout.NAME),
     *("-O3", "--flatten", "--x-assign", "fast", "--x-initial", "fast", "--no-timing"),
     *("--timescale", "1ns/1ps", "-DSYNTHESIS", "-Wno-UNOPTFLAT", "-o", "../simulator"),
-    *("-MAKEFLAGS", "OPT_FAST=-O2", "-LDFLAGS", "-lutil"),
+    *("-MAKEFLAGS", "CXX=clang++ LINK=clang++ OPT_FAST=-O2 VM_PARALLEL_BUILDS=1"),
+    *("--output-split", "0", "-LDFLAGS", "-lutil"),
+    *("-CFLAGS", "-std=c++17 -Wall -Wextra"),
     *("-CFLAGS", " ".join(f"-D{name}={getattr(layout, name)}" for name in CONSTANTS)),
 )
 
 
+def _replace(file: Path, old: str, new: str) -> None:
+    file.write_text(file.read_text().replace(old, new))
+
+
 def program() -> Path:
     """It must run in its own folder, which holds the contents of the ROM."""
-    debian.require(*debian.VERILATOR)
+    debian.require(*debian.VERILATOR, "clang")  # A quarter faster than with GCC.
     files = [*sorted(SIM.iterdir()), *sources.files()]
 
     def make(folder: Path) -> None:
         say("Building the simulator")
         verilog = sources.copy(files, folder)
         # These comments would keep the processor's signals from being optimised.
-        core = folder / "VexRiscv_Full.v"
-        core.write_text(core.read_text().replace("/* verilator public */", ""))
+        _replace(folder / "VexRiscv_Full.v", "/* verilator public */", "")
+        _replace(folder / f"{layout.NAME}.v", "\nntru_accel_plus #", "\nresting #")
         tool(["verilator", *OPTIONS, "settings.vlt", *verilog, "board.cpp"], folder)
 
     version = tool(["verilator", "--version"])
