@@ -11,7 +11,7 @@ SIZE = 0x2000
 
 
 def add_accelerator(soc: Any, address: int, interrupt: int, lanes: int, n_max: int) -> None:
-    """With the engine and both units, and without DMA. The build also needs drivers/ntru_accel/rtl/*.v."""
+    """With the engine and both units, but no DMA. The build needs drivers/ntru_accel/rtl/*.v."""
     bus = AXILiteInterface(data_width=32, address_width=32)
     soc.bus.add_slave("accel", bus, SoCRegion(address, SIZE, cached=False))
     soc.irq.add("accel", interrupt)
