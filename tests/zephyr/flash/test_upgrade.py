@@ -41,6 +41,7 @@ def build(tree, name, *options):
 
 @pytest.mark.zephyr
 @pytest.mark.full
+@pytest.mark.timeout(1800)
 def test_keys_counters_and_readings_outlast_a_trial_a_rollback_and_an_update(tmp_path):
     mcuboot = ("-DSB_CONFIG_BOOTLOADER_MCUBOOT=y", "-DSB_CONFIG_NTRU_UPDATE_TEST_KEY=y")
     old = build(last_release.tree(), "old", "--sysbuild", "--", *mcuboot)

@@ -43,7 +43,7 @@ def symbols(folder):
         pytest.param(
             M0,
             (NO_SEED, "CONFIG_NTRU_RANDOM_SEED=y"),
-            "needs a partition of two flash pages",
+            "or an ntru_seed_partition of two pages",
             marks=pytest.mark.full,
         ),
     ],
