@@ -2,10 +2,11 @@
 
 description: |
   The ring multiplier of drivers/ntru_accel/rtl, on AXI4-Lite. The driver reads its version, its
-  lanes and its largest N from the hardware.
+  features, its lanes and its largest N from the hardware.
 
   Without "interrupts" the driver polls. Without "dmas" the CPU moves the data. If there are several
-  accelerators, the chosen node "ntru,accel" names the one that operations use.
+  accelerators, the chosen node "ntru,accel" names the one that operations use, and
+  ntru_accel_product() reaches any of them.
 
     accel: crypto@40200000 {
       compatible = "ntru,accel";
@@ -26,8 +27,8 @@ properties:
 
   clocks:
     description: |
-      A gate of the accelerator's clock, which is closed while the device is suspended. A cell
-      named "id", if there is one, is the clock controller's subsystem.
+      A gate of the accelerator's clock, which is closed while the device is suspended. Its driver
+      must be enabled, and take no cell or one named "id", which is the controller's subsystem.
 
   dmas:
     description: |
@@ -47,7 +48,7 @@ properties:
   active-microwatt:
     type: int
     description: |
-      What the accelerator adds to the board's power from the start of a product to its end,
+      What the accelerator adds to the board's power from the start of a turn to its end,
       transfers included. Without it, the accelerator's own energy is not estimated.
 
   power-source:
