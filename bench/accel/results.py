@@ -22,6 +22,8 @@ SMALL, RING = Design(8, N), Design(N, N)
 SWEEP = tuple(Design(m, N) for m in (1, 2, 4, 8, 16, 32, 64, 128, N))
 #: These serve every set.
 UNIVERSAL = (Design(8, 1499), Design(32, 1499))
+#: SMALL, with the two units.
+PLUS = SMALL._replace(plus=True)
 
 #: What "N cycles and a small latency" may come to.
 RING_LATENCY = 16
@@ -85,7 +87,7 @@ def build(design: Design) -> Build:
 
 def measure() -> Results:
     return Results(
-        builds={str(design): build(design) for design in (*SWEEP, *UNIVERSAL)},
+        builds={str(design): build(design) for design in (*SWEEP, *UNIVERSAL, PLUS)},
         placement=synthesis.place(SMALL)._asdict(),
         tools=[verilate.version(), *map(synthesis.version, ("yosys", "nextpnr-ice40"))],
     )

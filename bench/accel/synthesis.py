@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from scripts.emulators.rtl_design import TOP, Design, ToolFailed, cached, sources, tool
+from scripts.emulators.rtl_design import Design, ToolFailed, cached, sources, tool
 from scripts.env import debian
 
 #: The LUTs that each cell occupies. None is assumed to share one, or to vanish into another.
@@ -44,6 +44,11 @@ def version(program: str) -> str:
     return f"{program} {number[0]}" if number else text.strip()
 
 
+def _sources(design: Design) -> list[Path]:
+    """A file that Yosys reads changes how it maps the others, even if nothing uses it."""
+    return [file for file in sources() if design.plus or "plus" not in file.name]
+
+
 def _yosys(design: Design, top: str, files: Sequence[Path], script: str, folder: Path) -> None:
     settings = " ".join(f"-chparam {key} {value}" for key, value in design.parameters.items())
     commands = f"hierarchy -top {top} {settings}; {script}"
@@ -61,14 +66,14 @@ def count(cells: Mapping[str, int]) -> Area:
 
 
 def _for_xilinx(design: Design) -> Path:
-    script = f"synth_xilinx -flatten -noiopad -noclkbuf -top {TOP}; check -assert"
+    script = f"synth_xilinx -flatten -noiopad -noclkbuf -top {design.top}; check -assert"
     script += "; tee -o cells.txt stat"
     script += "; read_verilog -overwrite -lib -specify +/xilinx/cells_sim.v; tee -o paths.txt sta"
 
     def make(folder: Path) -> None:
-        _yosys(design, TOP, sources(), script, folder)
+        _yosys(design, design.top, _sources(design), script, folder)
 
-    return cached(f"xilinx-{design}", sources(), [version("yosys"), script], make)
+    return cached(f"xilinx-{design}", _sources(design), [version("yosys"), script], make)
 
 
 def area(design: Design) -> Area:
@@ -89,7 +94,7 @@ def longest_path(design: Design) -> int:
 
 
 def place(design: Design) -> Placement:
-    files = [*sources(), Path(__file__).with_name("registered.v")]
+    files = [*_sources(design), Path(__file__).with_name("registered.v")]
     script = "synth_ice40 -top registered -json netlist.json"
     command = ["nextpnr-ice40", *DEVICE, "--json", "netlist.json", "--report", "report.json"]
     command += ["--seed", "1", "--log", "nextpnr.log"]

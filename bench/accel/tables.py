@@ -2,7 +2,7 @@
 """The tables of docs/internals/accelerator.md, each a function of the results."""
 
 from bench.accel.products import SETS
-from bench.accel.results import PUBLISHED, SET, SWEEP, UNIVERSAL, Results
+from bench.accel.results import PLUS, PUBLISHED, SET, SMALL, SWEEP, UNIVERSAL, Results
 from bench.tables import _markdown
 from scripts.emulators.rtl_design import Design
 
@@ -37,6 +37,10 @@ def universal(results: Results) -> str:
     return _markdown(f"M|N_MAX|{AREA}", ([d.m, d.n_max, *_area(results, d)] for d in UNIVERSAL), 0)
 
 
+def units(results: Results) -> str:
+    return _markdown(f"Top level|{AREA}", ([d.top, *_area(results, d)] for d in (SMALL, PLUS)))
+
+
 def sets(results: Results) -> str:
     lines = (
         [
@@ -56,4 +60,6 @@ def placement(results: Results) -> str:
     return _markdown("Logic cells|Block RAMs of 4 Kbit|MHz", [line], 0)
 
 
-TABLES = {table.__name__: table for table in (tools, published, sweep, universal, sets, placement)}
+TABLES = {
+    table.__name__: table for table in (tools, published, sweep, universal, units, sets, placement)
+}

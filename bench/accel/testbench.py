@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The verilated accelerator, driven over its buses as docs/internals/accelerator.md describes."""
+"""The verilated accelerator, driven over its buses as drivers/ntru_accel/registers.h describes."""
 
 import ctypes
 import functools
@@ -10,7 +10,7 @@ from typing import Self
 
 from bench.accel import verilate
 from bench.accel.products import Product
-from scripts.emulators.rtl_design import TOP, Design, sources
+from scripts.emulators.rtl_design import Design, sources
 
 
 class Register(IntEnum):
@@ -27,6 +27,17 @@ class Register(IntEnum):
     WEIGHT2 = 0x28
     WEIGHT3 = 0x2C
     DATA = 0x1000
+
+
+class Unit(IntEnum):
+    """Of ntru_accel_plus: where each takes its command, and gives its verdict."""
+
+    HASH = 0x40
+    BINARY = 0x48
+
+    @property
+    def data(self) -> int:
+        return self + 4
 
 
 class Ctrl(IntFlag):
@@ -76,7 +87,7 @@ class Counters(ctypes.Structure):
 @functools.cache
 def _library(design: Design) -> ctypes.CDLL:
     harness = Path(__file__).with_name("buses.cpp")
-    library = verilate.library(f"model-{design}", TOP, sources(), design.parameters, harness)
+    library = verilate.library(f"model-{design}", design.top, sources(), design.parameters, harness)
     library.bench_open.restype = library.bench_state.restype = ctypes.c_void_p
     library.bench_counters.restype = ctypes.POINTER(Counters)
     return library

@@ -24,9 +24,15 @@ class Design(NamedTuple):
     m: int
     n_max: int
     engine: bool = False
+    #: With the units for SHA-256 and GF(2).
+    plus: bool = False
 
     def __str__(self) -> str:
-        return f"m{self.m}-n{self.n_max}{'-engine' if self.engine else ''}"
+        return f"m{self.m}-n{self.n_max}" + "-engine" * self.engine + "-plus" * self.plus
+
+    @property
+    def top(self) -> str:
+        return f"{TOP}_plus" if self.plus else TOP
 
     @property
     def parameters(self) -> dict[str, int]:

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ntru.native import cbuild
+from tests.assurance.strength import hardware
 from tests.assurance.strength.wipes import COVERED, LEFT_OUT
 
 
@@ -217,7 +218,7 @@ _FUNCTION = re.compile(r"^\w[^;{}]*?\b(?!SVES_ENTRY)(\w+)\)?\([^;{}]*\)\n\{$", r
 
 
 def checks():
-    for name, file, check, instead, suites in CHECKS:
+    for name, file, check, instead, suites in (*CHECKS, *hardware.CHECKS):
         text = (cbuild.CORE / file).read_text()
         if text.count(check) != 1:
             raise LookupError(f"{name}: {file} does not have `{check}` exactly once")

@@ -7,6 +7,7 @@ from scripts.emulators.rtl_design import Design
 
 LANES = Design(8, 541)
 RING = Design(41, 41)
+PLUS = Design(8, 41, plus=True)
 
 MODES = (LITE, Ctrl.STREAM_IN, Ctrl.STREAM_OUT, STREAMS)
 SIMPLE = Shape(37, (6,))

@@ -7,8 +7,8 @@ import pytest
 
 from bench.accel import command, results, synthesis, tables
 from bench.accel.results import RING, SET, SMALL
-from bench.accel.testbench import Register
-from scripts.emulators.rtl_design import ToolFailed
+from bench.accel.testbench import Register, Unit
+from scripts.emulators.rtl_design import RTL, ToolFailed
 
 
 def stored():
@@ -20,10 +20,13 @@ def test_the_page_shows_the_stored_results():
     assert command.page(results.load()) == command.PAGE.read_text(encoding="utf-8")
 
 
-def test_the_page_lists_the_registers_that_are_tested():
-    page = command.PAGE.read_text(encoding="utf-8")
-    rows = re.findall(r"^\| (0x[0-9A-F]{4})[^|]*\| `(\w+)`", page, re.MULTILINE)
-    assert {name: int(offset, 16) for offset, name in rows} == Register.__members__
+def test_the_header_lists_the_registers_that_are_tested():
+    header = (RTL.parent / "registers.h").read_text(encoding="utf-8")
+    rows = re.findall(r"^#define ACCEL_(\w+) +(0x\w+)$", header, re.MULTILINE)
+    listed = {name.replace("CONTROL", "CTRL"): int(offset, 16) for name, offset in rows}
+    listed |= {f"WEIGHT{part + 1}": 0x24 + 4 * part for part in range(3)}
+    assert "#define ACCEL_WEIGHT(part) (0x24 + 4 * (part))" in header
+    assert listed == {**Register.__members__, **Unit.__members__}
 
 
 def test_every_table_is_printed_without_measuring(monkeypatch, capsys):
@@ -40,7 +43,9 @@ def test_the_stored_cycles_are_current():
 @pytest.mark.full
 def test_yosys_takes_the_design_within_the_small_targets():
     small, ring = stored()
-    assert command.judge(small | synthesis.area(SMALL)._asdict(), ring)
+    measured = small | synthesis.area(SMALL)._asdict()
+    assert command.judge(measured, ring)
+    assert measured == small or synthesis.version("yosys") not in results.load()["tools"]
 
 
 @pytest.mark.parametrize(

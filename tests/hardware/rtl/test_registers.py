@@ -7,7 +7,18 @@ import pytest
 
 from bench.accel import verilate
 from bench.accel.products import Product, sample
-from bench.accel.testbench import IDLE, IRQ, LITE, OKAY, SLVERR, STREAMS, Ctrl, Register, Status
+from bench.accel.testbench import (
+    IDLE,
+    IRQ,
+    LITE,
+    OKAY,
+    SLVERR,
+    STREAMS,
+    Ctrl,
+    Register,
+    Status,
+    Unit,
+)
 from scripts.emulators.rtl_design import TOP, ToolFailed, sources, tool
 from tests.hardware.rtl.designs import PRODUCT_FORM, SIMPLE
 
@@ -29,7 +40,8 @@ def fails_and_recovers(bench, cause):
 
 def test_values_after_reset(bench):
     m, n_max = bench.design.m, bench.design.n_max
-    assert bench.read_words(0, 6) == [0x4E545255, 1 << 28 | m << 12 | n_max, 0, 0, 0, 0]
+    kind = 0x16 if bench.design.plus else 0x10
+    assert bench.read_words(0, 6) == [0x4E545255, kind << 24 | m << 12 | n_max, 0, 0, 0, 0]
     assert bench.read_words(Register.N, 4) == [0] * 4
     assert not bench.counters.irq
 
@@ -68,6 +80,8 @@ def test_every_other_address_and_any_partial_word_is_refused_and_harmless(bench,
     product = sample(random, SIMPLE)
     bench.start(product)
     for address in range(0, Register.DATA, 4):
+        if bench.design.plus and address & ~4 in set(Unit):
+            continue
         if address not in WRITABLE:
             assert bench.try_write(address, 0xFFFFFFFF) == {SLVERR}
         if address not in set(Register):
