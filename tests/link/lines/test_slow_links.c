@@ -99,6 +99,34 @@ TEST(a_fast_line_repeats_soon_and_may_turn_slow)
 	assert_int_equal(line.up.packets, 1);
 }
 
+TEST(with_its_gateway_away_a_node_barely_listens_and_finds_it_again_on_any_line)
+{
+	for (size_t i = 0; i < 2; i++) {
+		uint32_t listened = 0;
+
+		start(1, (struct ntru_transport){.mtu = NTRU_SESSION_WELCOME_SIZE_MAX}, i);
+		line_measure(0);
+		line_settle(MINUTE);
+		line.is_cut = true;
+		if (i == 1) {
+			line_reset_node();
+		}
+		line_measure(1);
+		line_run(2 * HOUR);
+		for (int64_t ms = 0; ms < 9 * HOUR; ms += SECOND) {
+			listened += ntru_node_core_listen_ms(&ends_node->ram.service) > 0;
+			line_run(SECOND);
+		}
+		print_message("it listens for %u s an hour\n", listened / 9);
+		assert_in_range(listened / 9, 1, 45);
+
+		line.is_cut = false;
+		line.delay_ms = i == 0 ? 3 : 10 * SECOND;
+		line_settle(i == 0 ? 13 * MINUTE : 2 * HOUR);
+		assert_int_equal(arrived[0], 2);
+	}
+}
+
 /* Semtech's formula at SF9 and 125 kHz, with rate 4/5, a header, a CRC and 8 symbols of preamble.
  */
 static uint32_t at_sf9(size_t len)
@@ -154,6 +182,8 @@ int main(void)
 			a_session_opens_delivers_and_resumes_at_any_round_trip_and_20_per_cent_loss),
 		cmocka_unit_test(once_the_round_trip_is_measured_nothing_is_sent_twice),
 		cmocka_unit_test(a_fast_line_repeats_soon_and_may_turn_slow),
+		cmocka_unit_test(
+			with_its_gateway_away_a_node_barely_listens_and_finds_it_again_on_any_line),
 		cmocka_unit_test(at_sf9_a_node_joins_within_its_allowance),
 		cmocka_unit_test(at_sf9_ten_nodes_that_start_at_once_join_and_keep_up),
 	};

@@ -82,10 +82,15 @@ static void hold(struct ntru_session_backoff *backoff, int32_t idle_ms, int64_t 
 void ntru_node_mind_line(struct ntru_session_node *node, int64_t now)
 {
 	const int32_t idle_ms = node->idle_ms(node->user);
+	struct ntru_session_backoff *hello = &node->state.hello_backoff;
 
-	/* A hello also waits for as long as its answer is on its way in. */
-	node->state.hello_backoff.leaving = node->state.greeting;
-	hold(&node->state.hello_backoff, idle_ms, now);
+	/*
+	 * A hello also waits for as long as its answer is on its way in. Readings keep the line
+	 * busy too, and must not put off a renewal each time.
+	 */
+	hello->leaving = node->state.greeting && (hello->leaving || !node->state.session.open ||
+						  (idle_ms < 0 && !node->state.in_flight));
+	hold(hello, idle_ms, now);
 	hold(&node->state.reading_backoff, idle_ms, now);
 	hold(&node->state.request_backoff, idle_ms, now);
 	hold(&node->state.confirm_backoff, idle_ms, now);
@@ -109,7 +114,8 @@ uint32_t ntru_session_node_listen_ms(const struct ntru_session_node *node)
 	const int64_t now = node->now(node->user);
 	const uint32_t wait = first_wait(node, true);
 	const uint32_t widest = longer(LISTEN_MAX_MS, 2 * wait) + node->hold_ms;
-	const uint32_t window = node->state.measured ? 4 * wait + node->hold_ms : widest;
+	const uint32_t usual = 4 * wait + node->hold_ms;
+	const uint32_t window = node->state.measured ? usual : widest;
 	const uint32_t since_receipt = (uint32_t)now - node->state.receipt_sent;
 	uint32_t left = longer(left_of(&node->state.request_backoff, window, now),
 			       left_of(&node->state.confirm_backoff, window, now));
@@ -118,7 +124,12 @@ uint32_t ntru_session_node_listen_ms(const struct ntru_session_node *node)
 		left = longer(left, left_of(&node->state.reading_backoff, window, now));
 	}
 	if (node->state.greeting) {
-		left = longer(left, left_of(&node->state.hello_backoff, widest, now));
+		const struct ntru_session_backoff *hello = &node->state.hello_backoff;
+		/* The gateway is away. Only a new hello allows for a line that has turned slow. */
+		const bool is_brief = hello->wait >= longest_wait(node) &&
+				      node->state.hello_sends > 1 && node->state.round_trip != 0;
+
+		left = longer(left, left_of(hello, is_brief ? usual : widest, now));
 	}
 	/* A receipt may draw the next command. */
 	if (node->state.receipted && since_receipt < wait) {
