@@ -35,7 +35,7 @@ int ntru_node_flash_store_key(void *user, const uint8_t *key, size_t len);
 int ntru_node_flash_load(void *user, unsigned int id, uint8_t *value, size_t size);
 int ntru_node_flash_save(void *user, unsigned int id, const uint8_t *value, size_t len);
 
-/* node_uart.c, node_udp.c or node_ble.c: the line. */
+/* node_uart.c, node_udp.c, node_ble.c or node_lora.c: the line. */
 
 /* Gives the node's channel its transport. Returns 0, or the result of ntru_node_stop(). */
 int ntru_node_line_open(struct ntru_node *node, uint8_t buffer[NODE_BUFFER_SIZE]);
@@ -47,7 +47,8 @@ bool ntru_node_line_is_up(struct ntru_node *node);
  * Switches the line on or off, as the node needs it. Called after each poll, and `is_last` before
  * the power goes. Returns how long it may be until the next call.
  */
-#if (NODE_SLEEPS && defined(CONFIG_NTRU_NODE_UART)) || defined(CONFIG_NTRU_NODE_BLE_HANG_UP)
+#if (NODE_SLEEPS && defined(CONFIG_NTRU_NODE_UART)) || defined(CONFIG_NTRU_NODE_BLE_HANG_UP) ||    \
+	(defined(CONFIG_NTRU_NODE_LORA) && CONFIG_NTRU_NODE_OFF_SECONDS > 0)
 uint32_t ntru_node_line_rest(struct ntru_node *node, bool is_last);
 #else
 static inline uint32_t ntru_node_line_rest(struct ntru_node *node, bool is_last)

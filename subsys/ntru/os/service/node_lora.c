@@ -40,6 +40,21 @@ bool ntru_node_line_is_up(struct ntru_node *node)
 	return true;
 }
 
+#if CONFIG_NTRU_NODE_OFF_SECONDS > 0
+
+/* The next boot, by this one's clock. What times it may run a sixteenth fast. */
+#define NEXT_BOOT_MS (CONFIG_NTRU_NODE_OFF_SECONDS * INT64_C(1000) * 15 / 16)
+
+uint32_t ntru_node_line_rest(struct ntru_node *node, bool is_last)
+{
+	if (is_last) {
+		ntru_lora_leave(&lora, NEXT_BOOT_MS);
+	}
+	return NTRU_FOREVER;
+}
+
+#endif
+
 #ifdef CONFIG_NTRU_NODE_COSTS
 uint64_t ntru_node_line_cost(const struct ntru_power_model *power, size_t *len)
 {

@@ -199,6 +199,14 @@ int ntru_lora_open(struct ntru_lora *lora, struct ntru_channel *channel)
 	return 0;
 }
 
+void ntru_lora_leave(struct ntru_lora *lora, int64_t then)
+{
+	const int64_t now = k_uptime_get();
+
+	ntru_lora_rest(lora);
+	ntru_duty_leave(&lora->access.duty, MAX(then, now));
+}
+
 void ntru_lora_close(struct ntru_lora *lora)
 {
 	ntru_lora_rest(lora);

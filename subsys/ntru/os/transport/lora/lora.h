@@ -43,7 +43,11 @@ int64_t ntru_lora_tend(struct ntru_lora *lora);
 /* Switches the receiver off, until the transport is next used. */
 void ntru_lora_rest(struct ntru_lora *lora);
 
-/* The same, for good. */
+/* The same, before the power goes. The device must not start again before its clock reads `then`.
+ */
+void ntru_lora_leave(struct ntru_lora *lora, int64_t then);
+
+/* Switches the receiver off for good. */
 void ntru_lora_close(struct ntru_lora *lora);
 
 #endif /* NTRU_OS_LORA_LORA_H_ */

@@ -72,6 +72,9 @@ ZTEST(lora_cores, test_ten_nodes_in_step_join_and_keep_up_through_loss)
 	assert_up_to_date(ENDS_NODES);
 	zassert_true(slowest < 10 * MINUTE);
 	zassert_equal(ends.events[NTRU_SESSION_OPENED], ENDS_NODES);
+	/* Each has renewed its keys a day after it joined, and needed no second handshake. */
+	zassert_equal(ends.events[NTRU_SESSION_RENEWED], ENDS_NODES, "%u renewals",
+		      ends.events[NTRU_SESSION_RENEWED]);
 }
 
 ZTEST(lora_cores, test_a_node_with_too_much_to_say_keeps_the_limit_and_loses_nothing)
@@ -109,6 +112,43 @@ ZTEST(lora_cores, test_resets_earn_neither_end_more_air_time)
 	zassert_true(down_us > ALLOWANCE_US && up_us < 2 * down_us);
 	assert_all_kept_their_allowance();
 	assert_up_to_date(1);
+}
+
+/* Each boot has one reading, and has power as with ntru_node_finish(K_MINUTES(1)). */
+static void switch_off_between_readings(int64_t period_ms, int64_t for_ms)
+{
+	for (const int64_t end = ends_now() + for_ms; ends_now() < end;) {
+		const int64_t next_boot = ends_now() + period_ms;
+
+		tallies[0].next_at = ends_now();
+		station_boot(0);
+		for (int64_t on_ms = 0; on_ms < MIN(MINUTE, period_ms); on_ms += 1000) {
+			k_msleep(1000);
+			if (ntru_node_core_is_settled(&ends_nodes[0].ram.service)) {
+				break;
+			}
+		}
+		station_leave(0, next_boot);
+		k_sleep(K_TIMEOUT_ABS_MS(next_boot));
+	}
+}
+
+ZTEST(lora_cores, test_a_node_that_switches_off_keeps_the_limit_and_gets_its_air_time_back)
+{
+	stations_begin(8, HOUR);
+	station_boot(GATEWAY);
+	switch_off_between_readings(10 * MINUTE, 26 * HOUR);
+	assert_up_to_date(1);
+	zassert_true(report("node", 0).sent_us > 2 * ALLOWANCE_US);
+	zassert_equal(ends.events[NTRU_SESSION_OPENED], 1);
+	zassert_equal(ends.events[NTRU_SESSION_RENEWED], 1);
+
+	/* Too often for its allowance. */
+	switch_off_between_readings(20000, 2 * HOUR);
+	zassert_true(report("node", 0).worst_hour_us > ALLOWANCE_US * 3 / 4);
+	switch_off_between_readings(10 * MINUTE, 3 * HOUR);
+	assert_up_to_date(1);
+	assert_all_kept_their_allowance();
 }
 
 ZTEST(lora_cores, test_a_node_without_a_gateway_spares_its_battery_and_finds_one_later)

@@ -164,6 +164,15 @@ ZTEST(lora_services, test_ten_nodes_each_deliver_a_reading_every_ten_minutes)
 
 	zassert_equal(ntru_node_flash_load(NULL, NTRU_KEPT_LINK, blob, sizeof(blob)),
 		      DUTY_RECORD_SIZE);
+
+	/* The node has used air time in this hour, and will be off for longer than that. */
+	static const uint8_t unused[2 * DUTY_PERIODS];
+
+	zassert_true(memcmp(blob + 2, unused, sizeof(unused)) != 0);
+	zassert_ok(ntru_node_finish(K_MINUTES(1)));
+	zassert_equal(ntru_node_flash_load(NULL, NTRU_KEPT_LINK, blob, sizeof(blob)),
+		      DUTY_RECORD_SIZE);
+	zassert_mem_equal(blob + 2, unused, sizeof(unused));
 	zassert_ok(settings_load_subtree_direct("ntru/lora", note_length, &stored));
 	zassert_equal(stored, DUTY_RECORD_SIZE);
 }

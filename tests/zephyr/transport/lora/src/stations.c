@@ -127,6 +127,12 @@ void station_stop(size_t i)
 	}
 }
 
+void station_leave(size_t i, int64_t then)
+{
+	station_stop(i);
+	ntru_lora_leave(&stations[i].lora, then);
+}
+
 void station_boot(size_t i)
 {
 	struct station *station = &stations[i];

@@ -32,6 +32,9 @@ void stations_begin(uint64_t seed, int64_t interval_ms);
 void station_boot(size_t i);
 void station_stop(size_t i);
 
+/* Switches it off in good order, to boot at `then`. */
+void station_leave(size_t i, int64_t then);
+
 /* Fills in the reading that is due, if one is. */
 bool tally_measure(struct tally *tally, struct ntru_value values[2]);
 
