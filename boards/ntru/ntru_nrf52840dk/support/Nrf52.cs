@@ -197,6 +197,30 @@ namespace Antmicro.Renode.Peripherals.Ntru
         private const long BufferSize = 0x538, Received = 0x53C;
     }
 
+    // Renode's RTC has no overflow event, so the kernel's time would jump back 32 s after the counter
+    // first wraps, at 512 s. Its last compare channel, which Zephyr leaves alone, fires at the wrap.
+    public class Nrf52KernelRtc : NRF52840_RTC, IDoubleWordPeripheral
+    {
+        public Nrf52KernelRtc(IMachine machine) : base(machine, 4)
+        {
+        }
+
+        public new uint ReadDoubleWord(long offset) =>
+            Translate(offset, base.ReadDoubleWord(Place(offset)), LastChannel, Overflow);
+
+        public new void WriteDoubleWord(long offset, uint value) =>
+            base.WriteDoubleWord(Place(offset), Translate(offset, value, Overflow, LastChannel));
+
+        private static long Place(long offset) => offset == OverflowEvent ? LastEvent : offset;
+
+        private static uint Translate(long offset, uint bits, uint from, uint to) =>
+            offset < FirstMask || offset > LastMask ? bits
+                : bits & ~(from | to) | ((bits & from) != 0 ? to : 0);
+
+        private const long OverflowEvent = 0x104, LastEvent = 0x14C, FirstMask = 0x304, LastMask = 0x348;
+        private const uint Overflow = 1 << 1, LastChannel = 1 << 19;
+    }
+
     // Renode's generator starts its sequence anew after each pause, so keys and passkeys repeat.
     public class Nrf52Rng : IDoubleWordPeripheral, IKnownSize
     {
