@@ -4,6 +4,7 @@
 import json
 import signal
 import socket
+import threading
 
 import pytest
 
@@ -32,6 +33,38 @@ def test_a_second_run_is_a_reboot_of_the_same_fleet(tmp_path, capsys):
         (node, 2, 4) for node in (7, 8, 9)
     ]
     assert "replayed" not in dict(support.query(folder, "SELECT * FROM rejects"))
+
+
+def test_a_steady_reading_is_at_most_40_bytes(tmp_path):
+    folder, sizes, done = tmp_path / "fleet", [], threading.Event()
+    assert simulate(folder, "--nodes", 1, "--create-only") == 0
+
+    def relay(between, gateway):
+        node = None
+        while not done.is_set():
+            try:
+                packet, sender = between.recvfrom(65536)
+            except TimeoutError:
+                continue
+            if sender != gateway:
+                node = sender
+                sizes.append(len(packet))
+            between.sendto(packet, node if sender == gateway else gateway)
+
+    with support.gateway(folder) as running, socket.socket(type=socket.SOCK_DGRAM) as between:
+        between.bind(("127.0.0.1", 0))
+        between.settimeout(0.1)
+        gateway = ("127.0.0.1", int(str(running.udp).rpartition(":")[2]))
+        (thread := threading.Thread(target=relay, args=(between, gateway))).start()
+        try:
+            address = "{}:{}".format(*between.getsockname())
+            assert simulate(folder, "--udp", address, "--readings", 16, "--interval", 0.1) == 0
+        finally:
+            done.set()
+            thread.join()
+    print(sizes)
+    # On a busy machine some readings share a record.
+    assert 28 < min(sizes[-6:]) <= 40
 
 
 def test_it_fails_if_no_gateway_answers(tmp_path, capsys):
