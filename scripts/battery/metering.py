@@ -31,8 +31,12 @@ ANSWER = 0.03
 FINE, COARSE = 0.001, 0.1
 #: Seconds: for the first boot, for what follows a reading, and to watch between readings.
 BOOT, BUSY, QUIET = 4, 1.2, 30
+#: A Bluetooth node calls quickly for less than so many seconds.
+EAGER = 7
 #: A new node erases a block of its flash with each reading, until it has been through them all.
 READINGS_MAX = 24
+#: Bytes: a page of the STM32L0, and what a ticket writes of it.
+PAGE, TICKET_IN_PAGE = 128, 48
 
 GATEWAY = """\
 logLevel 3
@@ -67,6 +71,8 @@ connector Disconnect sysbus.{link} line
 connector Connect sysbus.{link} wire
 """
 
+OFF_PLATFORM = "$platform=@{project}/scripts/battery/{board.name}_off.repl\n"
+
 RADIO = """\
 sysbus WriteDoubleWord 0x100000A4 1
 connector Connect sysbus.radio air
@@ -83,8 +89,8 @@ class Bench:
     def __init__(
         self, renode: monitor.Monitor, folder: Path, board: Board, has_radio: bool
     ) -> None:
+        self.board = board
         self.renode, self.folder, self._has_radio = renode, folder, has_radio
-        self.has_nordic_node = board.meter == "Nrf52"
         self._now = 0.0
         #: Shortly before the last reading.
         self.woke = 0.0
@@ -126,6 +132,10 @@ class Bench:
         lines = re.findall(r'\[\{"bn":"node-1:".*"temperature".*', self._text("gateway.log"))
         if len(lines) != count:
             raise self.failure(f"the gateway printed {len(lines)} readings, and not {count}")
+
+    def expect_one_boot(self) -> None:
+        if any(self._text(log).count("*** Booting") > 1 for log in ("printed", "gateway.log")):
+            raise self.failure("a machine was reset")
 
     def reported(self) -> float | None:
         found = re.findall(r'"power_estimate","u":"W","v":([^,}]+)', self._text("gateway.log"))
@@ -169,12 +179,12 @@ def _renewal(first_boot: Usage) -> Usage:
     return dataclasses.replace(first_boot, asleep=0, written=0, erased=0)
 
 
-def _typical(bench: Bench, take: Callable[[], Totals], may_erase: bool = False) -> Totals:
-    """The first reading that erases nothing, after the three that may tell new names."""
+def _typical(bench: Bench, take: Callable[[], Totals], erases: int = 0) -> Totals:
+    """The first reading with no more `erases`, after the three that may tell new names."""
     for number in range(1, READINGS_MAX):
         reading = take()
         bench.expect(number + 1)
-        if number > 2 and (may_erase or not reading["erases"]):
+        if number > 2 and reading["erases"] <= erases:
             return reading
     raise bench.failure("the node erases flash with every reading")
 
@@ -187,13 +197,23 @@ def staying_on(bench: Bench) -> Run:
         return bench.run_until(bench.woke + BUSY) - before
 
     boot = bench.run_until(BOOT)
-    # In Renode an nRF52840's clock fails 32 s after it first wraps, at 512 s. That is too soon to
-    # get past a new node's erases, so they are left out, and the STM32L0's run watches for them.
-    reading = _typical(bench, take, may_erase=bench.has_nordic_node)
+    reading = _typical(bench, take)
     settled = bench.run_until(bench.woke + BUSY + 0.1)
     between = bench.run_until(bench.woke + BUSY + 0.1 + QUIET, FINE) - settled
     habits = Habits(_usage(reading), _usage(between), _renewal(_usage(boot)))
+    bench.expect_one_boot()
     return Run(habits, _on(reading), _on(between), bench.reported())
+
+
+def calling_in_vain(bench: Bench) -> Run:
+    """Bluetooth, with the gateway out of reach. `between` is once the quick calls have ended."""
+    bench.run_until(BOOT)
+    bench.renode("connector Disconnect sysbus.radio air")
+    before = bench.run_until(INTERVAL - 0.2, COARSE)
+    calm = bench.run_until(INTERVAL + EAGER)
+    between = bench.run_until(INTERVAL + EAGER + QUIET / 3) - calm
+    queueing = Usage(written=(calm - before)["flash bytes"], erased=(calm - before)["flash bytes"])
+    return Run(Habits(queueing, _usage(between), Usage()), {}, _on(between))
 
 
 def switching_off(bench: Bench) -> Run:
@@ -205,8 +225,12 @@ def switching_off(bench: Bench) -> Run:
         boots.append(bench.run_until_off())
         return boots[-1] - boots[-2]
 
-    reading = _typical(bench, take)
-    return Run(Habits(_usage(reading), Usage(off=1), _renewal(_usage(boots[0]))), _on(reading), {})
+    # Flash that cannot overwrite has a whole page erased with each used ticket. A new node also
+    # erases each of those pages before its first use.
+    pages = int(bench.board.meter == "Stm32L0")
+    reading = _typical(bench, take, 2 * pages)
+    usage = _usage(reading) + Usage(erased=min(reading["erases"], pages) * (PAGE - TICKET_IN_PAGE))
+    return Run(Habits(usage, Usage(off=1), _renewal(_usage(boots[0]))), _on(reading), {})
 
 
 def _ntru(*words: object) -> None:
@@ -216,10 +240,13 @@ def _ntru(*words: object) -> None:
 
 
 def run(
-    board: Board, env: dict[str, str], switches_off: bool = False, options: Sequence[str] = ()
+    board: Board,
+    env: dict[str, str],
+    measure: Callable[[Bench], Run] = staying_on,
+    options: Sequence[str] = (),
 ) -> Run:
     """`options` are for the node's build. Raises Failed unless each reading arrives, once."""
-    off = [f"-DCONFIG_NTRU_NODE_OFF_SECONDS={INTERVAL}"] if switches_off else []
+    off = ["-DFILE_SUFFIX=off"] if measure is switching_off else []
     node = build("battery_node", board.target, env, [*off, *options])
     has_radio = "CONFIG_NTRU_NODE_BLE=y" in (node / ".config").read_text()
     radio = ["-DCONFIG_SAMPLE_BLE=y", "-DCONFIG_BT_MAX_CONN=1"] if has_radio else []
@@ -234,7 +261,8 @@ def run(
         (folder / "gateway.elf").symlink_to(gateway / "zephyr.elf")
         _ntru("provision", folder / "fleet", "--node=1", f"--build={node.parent}")
         _ntru("flash", folder / "fleet", "--node=1", "--", "cp", "{}", folder / "node.hex")
-        script = (GATEWAY + NODE + RADIO * has_radio).format(
+        platform = OFF_PLATFORM if off and board.meter == "Stm32L0" else ""
+        script = (GATEWAY + platform + NODE + RADIO * has_radio).format(
             project=project, folder=folder, board=board, console=console, link=link
         )
         say(f"Metering {board.name} in Renode")
@@ -242,7 +270,6 @@ def run(
             try:
                 for line in script.splitlines():
                     renode(line)
-                measure = switching_off if switches_off else staying_on
                 return measure(Bench(renode, folder, board, has_radio))
             except RuntimeError as error:
                 raise Failed(error) from error
@@ -256,7 +283,7 @@ def run_or_recall(
         found = recorded(board, switches_off)
         origin = "Nothing ran now: times are from the record of samples/battery_node in Renode"
     else:
-        found = run(board, env, switches_off)
+        found = run(board, env, switching_off if switches_off else staying_on)
         origin = "Times are from the run of samples/battery_node in Renode just now"
     origin += f",\nwith {CYCLES_PER_INSTRUCTION} cycles assumed for each instruction."
     if left_on := found.left_on():

@@ -9,4 +9,4 @@ zephyr_library_sources_ifdef(CONFIG_NTRU_NEEDS_AEAD
 
 zephyr_library_sources_ifdef(CONFIG_NTRU_FLASH flash.c)
 zephyr_library_sources_ifdef(CONFIG_NTRU_PARTITION
-  log.c log_block.c log_entry.c log_image.c log_queue.c log_ring.c)
+  log.c log_block.c log_entry.c log_image.c log_queue.c log_ring.c log_secret.c log_vault.c)

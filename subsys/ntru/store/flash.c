@@ -65,23 +65,19 @@ int ntru_flash_erase(const struct ntru_flash *flash, uint32_t offset, uint32_t l
 		       : -EIO;
 }
 
-int ntru_flash_scrub(const struct ntru_flash *flash, uint32_t offset, uint32_t len, size_t kept)
+int ntru_flash_scrub(const struct ntru_flash *flash, uint32_t offset, uint32_t len)
 {
-	const uint8_t programmed = (uint8_t)~flash->erased;
-	_Alignas(4) uint8_t chunk[NTRU_FLASH_CHUNK];
-	/* Blocks that are kept whole are not written again. */
-	uint32_t at = (uint32_t)kept & ~(flash->write_block - UINT32_C(1));
+	_Alignas(4) uint8_t programmed[NTRU_FLASH_CHUNK];
 	int err = 0;
 
-	for (kept -= (size_t)at; err == 0 && at < len; at += sizeof(chunk), kept = 0) {
+	memset(programmed, (uint8_t)~flash->erased, sizeof(programmed));
+	for (uint32_t at = 0; at < len; at += sizeof(programmed)) {
 		const size_t part = chunk_of(len - at);
 
-		err = flash->read(flash->user, offset + at, chunk, part) == 0 ? 0 : -EIO;
-		if (err == 0 && !ntru_flash_all_are(chunk + kept, part - kept, programmed)) {
-			memset(chunk + kept, programmed, part - kept);
-			err = ntru_flash_write(flash, offset + at, chunk, part);
+		if (!holds(flash, offset + at, programmed, (uint32_t)part) &&
+		    ntru_flash_write(flash, offset + at, programmed, part) != 0) {
+			err = -EIO;
 		}
 	}
-	ntru_wipe(chunk, sizeof(chunk));
 	return err;
 }

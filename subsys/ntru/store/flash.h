@@ -26,7 +26,7 @@ struct ntru_flash {
 	uint32_t size;
 	uint8_t write_block;
 	uint8_t erased;
-	/* A block may be written a second time, to program more of its bits. */
+	/* A block may be written a second time, to program all of its bits. */
 	bool overwrites;
 };
 
@@ -43,7 +43,7 @@ int ntru_flash_write(const struct ntru_flash *flash, uint32_t offset, const uint
 
 int ntru_flash_erase(const struct ntru_flash *flash, uint32_t offset, uint32_t len);
 
-/* Programs every bit of whole blocks but the first `kept` bytes. Needs ntru_flash::overwrites. */
-int ntru_flash_scrub(const struct ntru_flash *flash, uint32_t offset, uint32_t len, size_t kept);
+/* Programs every bit of whole blocks, even past one that fails. Needs ntru_flash::overwrites. */
+int ntru_flash_scrub(const struct ntru_flash *flash, uint32_t offset, uint32_t len);
 
 #endif /* NTRU_STORE_FLASH_H_ */

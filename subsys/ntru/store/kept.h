@@ -7,7 +7,7 @@
 
 enum ntru_kept {
 	NTRU_KEPT_NAMES,           /* the first of 16 shapes of queued readings */
-	NTRU_KEPT_RESUMPTION = 16, /* a secret: the one that it replaces is destroyed */
+	NTRU_KEPT_RESUMPTION = 16, /* this and the seed are destroyed when they are replaced */
 	NTRU_KEPT_LINK,
 	NTRU_KEPT_COMMAND,
 	NTRU_KEPT_CLOCK,

@@ -11,6 +11,7 @@
 #include "base/wipe.h"
 #include "store/log_image.h"
 #include "store/log_ring.h"
+#include "store/log_secret.h"
 
 /* How many blocks an entry is offered to. */
 #define TRIES 2
@@ -48,11 +49,6 @@ static int replay(struct ntru_log *log)
 
 		if (state == -EIO) {
 			return state;
-		}
-		if (state == 0 && err == -ENOENT && entry.id < NTRU_KEPT_COUNT &&
-		    get_be24(log->where[entry.id]) != entry.at) {
-			/* Power may have failed between this last write and the old value's end. */
-			ntru_ring_finish_destroying(log, entry.id, get_be24(log->where[entry.id]));
 		}
 		if (state == 0) {
 			note(log, &entry);
@@ -162,7 +158,7 @@ int ntru_log_find(const struct ntru_log *log, unsigned int id, uint32_t *offset)
 	return err == 0 ? entry.len : err;
 }
 
-int ntru_log_load(const struct ntru_log *log, unsigned int id, uint8_t *value, size_t size)
+int ntru_log_load_body(const struct ntru_log *log, unsigned int id, uint8_t *body, size_t size)
 {
 	struct log_entry entry;
 	int err = open_value(log, id, &entry);
@@ -170,11 +166,17 @@ int ntru_log_load(const struct ntru_log *log, unsigned int id, uint8_t *value, s
 	if (err != 0 || entry.len > size) {
 		return err != 0 ? err : -ENOBUFS;
 	}
-	err = ntru_entry_read(log, &entry, value);
+	err = ntru_entry_read(log, &entry, body);
 	if (err != 0) {
-		ntru_wipe(value, entry.len);
+		ntru_wipe(body, entry.len);
 	}
 	return err == 0 ? entry.len : err;
+}
+
+int ntru_log_load(const struct ntru_log *log, unsigned int id, uint8_t *value, size_t size)
+{
+	return ntru_is_secret(id) ? ntru_secret_load(log, id, value, size)
+				  : ntru_log_load_body(log, id, value, size);
 }
 
 /* Other values must leave room for the store's own to be replaced, and a turn must gain room. */
@@ -199,8 +201,8 @@ static bool has_room(const struct ntru_log *log, unsigned int id, uint32_t size)
 	return size <= smallest && needed <= (log->blocks >= 4 ? 2 * smallest : smallest);
 }
 
-int ntru_log_save_parts(struct ntru_log *log, unsigned int id, const struct ntru_log_part *parts,
-			size_t count)
+int ntru_log_save_body(struct ntru_log *log, unsigned int id, const struct ntru_log_part *parts,
+		       size_t count, uint32_t *old)
 {
 	size_t len = 0;
 	int err = -EIO;
@@ -228,16 +230,25 @@ int ntru_log_save_parts(struct ntru_log *log, unsigned int id, const struct ntru
 		err = ntru_ring_append(log, id, parts, count);
 	}
 	if (err == 0) {
-		ntru_ring_destroy(log, id, get_be24(log->where[id]));
+		*old = get_be24(log->where[id]);
 		note(log, &(struct log_entry){
 				  .at = log->end - size, .len = (uint16_t)len, .id = (uint8_t)id});
 	}
 	return err;
 }
 
+int ntru_log_save_parts(struct ntru_log *log, unsigned int id, const struct ntru_log_part *parts,
+			size_t count)
+{
+	return ntru_log_save_body(log, id, parts, count, &(uint32_t){0});
+}
+
 int ntru_log_save(struct ntru_log *log, unsigned int id, const uint8_t *value, size_t len)
 {
-	return ntru_log_save_parts(log, id, &(struct ntru_log_part){.bytes = value, .len = len}, 1);
+	const struct ntru_log_part part = {.bytes = value, .len = len};
+
+	return ntru_is_secret(id) ? ntru_secret_save(log, id, &part)
+				  : ntru_log_save_body(log, id, &part, 1, &(uint32_t){0});
 }
 
 bool ntru_log_tidy(struct ntru_log *log)
@@ -254,11 +265,4 @@ bool ntru_log_tidy(struct ntru_log *log)
 		}
 	}
 	return false;
-}
-
-int ntru_log_vacate(struct ntru_log *log)
-{
-	const int err = ntru_ring_turn(log, 0, true);
-
-	return err != 0 ? err : ntru_ring_make_room(log, 0);
 }

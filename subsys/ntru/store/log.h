@@ -19,10 +19,18 @@
 #define NTRU_LOG_SIZE_MAX   (UINT32_C(1) << 24)
 /* What a block needs besides the keys: its header, the small values, and a few readings. */
 #define NTRU_LOG_BLOCK_OVERHEAD 768
+#define NTRU_LOG_SECRET_MAX     59
+/* A slot of the vault is as many sectors as make this. */
+#define NTRU_LOG_SLOT_MIN 128
 
-/* Set the first two members, and open it. Sets of blocks are masks. */
+/* Set the first three members, and open it. Sets of blocks are masks. */
 struct ntru_log {
 	struct ntru_flash flash;
+	/*
+	 * For secrets: sectors of one size in the same chip, with a slot for each and one more.
+	 * With a size of 0 they are in the log, or nowhere if `flash` cannot overwrite.
+	 */
+	struct ntru_flash vault;
 	/* A value has been copied, and its old bytes may go at any time. May be NULL. */
 	void (*moved)(unsigned int id, uint32_t from, uint32_t to);
 
@@ -36,7 +44,6 @@ struct ntru_log {
 	uint16_t queued;      /* blocks that the queue runs through */
 	uint16_t bad;
 	uint16_t dirty;   /* not known to be erased */
-	uint16_t stale;   /* holding a secret that was replaced since the boot */
 	uint16_t guarded; /* holding an image that is not imported yet */
 	uint16_t refusals;
 	uint32_t generation;
@@ -58,29 +65,38 @@ struct ntru_log_part {
 
 /*
  * Reads the log. If the partition starts with a node's image, it first makes a new log of that, and
- * erases the image. Otherwise it writes only over a replaced secret that a power cut has left.
+ * erases the image. Otherwise it writes nothing.
  *
  * -EINVAL: the layout is unfit. -ENOENT: there is neither a log nor an image. -EBADMSG: the image
  * is damaged. -ENOTSUP: what is there is of a later version, or of a partition of another size.
  */
 int ntru_log_open(struct ntru_log *log);
 
-/* Checks a value, and tells where its bytes are. Returns their count, -ENOENT or -EBADMSG. */
+/* Checks an entry, and tells where its body is. Returns its length, -ENOENT or -EBADMSG. */
 int ntru_log_find(const struct ntru_log *log, unsigned int id, uint32_t *offset);
 
-/* The same, and copies them. */
+/* Checks a value, and copies it. Returns the same, or -ENOBUFS. */
 int ntru_log_load(const struct ntru_log *log, unsigned int id, uint8_t *value, size_t size);
 
-/* Replaces a value. An empty one is none. Fails with -ENOSPC. */
+/*
+ * Replaces a value. An empty one is none. Fails with -ENOSPC.
+ *
+ * Once a ticket or a seed is saved, no earlier one is in the flash. Where they could not be
+ * destroyed, this fails with -ENOTSUP. Only worn flash may keep an old seed.
+ */
 int ntru_log_save(struct ntru_log *log, unsigned int id, const uint8_t *value, size_t len);
+
+/* The same, for a value that is not one of those two. */
 int ntru_log_save_parts(struct ntru_log *log, unsigned int id, const struct ntru_log_part *parts,
 			size_t count);
 
+/* For the store's own files: an entry as it is. `old` gets the offset of the one it replaces. */
+int ntru_log_load_body(const struct ntru_log *log, unsigned int id, uint8_t *body, size_t size);
+int ntru_log_save_body(struct ntru_log *log, unsigned int id, const struct ntru_log_part *parts,
+		       size_t count, uint32_t *old);
+
 /* Erases one block that nothing needs. Returns whether there was one. */
 bool ntru_log_tidy(struct ntru_log *log);
-
-/* Leaves every block that has no waiting reading to ntru_log_tidy(), at the cost of an erase. */
-int ntru_log_vacate(struct ntru_log *log);
 
 /* Makes the functions of <ntru/queue.h> work on the log. Set the queue's node and boot after it. */
 void ntru_log_attach(struct ntru_log *log, struct ntru_queue *queue);

@@ -81,28 +81,39 @@ uint16_t ntru_block_pinned(const struct ntru_log *log, unsigned int first)
 	return pinned;
 }
 
+/* An erase that was cut short can read as blank and not hold data, hence the stamp. */
+int ntru_block_stamp(const struct ntru_flash *flash, uint32_t at, uint8_t unit)
+{
+	_Alignas(4) uint8_t bytes[NTRU_FLASH_CHUNK] = {0};
+
+	memcpy(bytes, stamp, sizeof(stamp));
+	return ntru_flash_write(flash, at, bytes, unit);
+}
+
+bool ntru_block_is_stamped(const struct ntru_flash *flash, uint32_t at)
+{
+	_Alignas(4) uint8_t found[sizeof(stamp)];
+
+	return flash->read(flash->user, at, found, sizeof(found)) == 0 &&
+	       memcmp(found, stamp, sizeof(stamp)) == 0;
+}
+
 bool ntru_block_is_clean(const struct ntru_log *log, uint8_t block)
 {
 	const struct ntru_flash *flash = &log->flash;
-	_Alignas(4) uint8_t found[sizeof(stamp)];
 
-	return flash->read(flash->user, log->starts[block], found, sizeof(found)) == 0 &&
-	       memcmp(found, stamp, sizeof(stamp)) == 0 &&
+	return ntru_block_is_stamped(flash, log->starts[block]) &&
 	       ntru_flash_is_blank(flash, header_at(log, block, 0), log->unit) &&
 	       ntru_flash_is_blank(flash, ntru_block_first_entry(log, block), log->unit);
 }
 
-/* An erase that was cut short can read as blank and not hold data, hence the stamp. */
 int ntru_block_erase(struct ntru_log *log, uint8_t block)
 {
 	const uint32_t start = log->starts[block];
-	_Alignas(4) uint8_t unit[NTRU_FLASH_CHUNK] = {0};
 	int err = ntru_flash_erase(&log->flash, start, log->starts[block + 1] - start);
 
 	if (err == 0) {
-		log->stale &= (uint16_t)~BLOCK(block);
-		memcpy(unit, stamp, sizeof(stamp));
-		err = ntru_flash_write(&log->flash, start, unit, log->unit);
+		err = ntru_block_stamp(&log->flash, start, log->unit);
 	}
 	if (err == 0) {
 		log->dirty &= (uint16_t)~BLOCK(block);

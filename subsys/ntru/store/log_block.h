@@ -59,6 +59,10 @@ uint32_t ntru_block_first_entry(const struct ntru_log *log, uint8_t block);
 /* The blocks that hold a value whose id is `first` or above. */
 uint16_t ntru_block_pinned(const struct ntru_log *log, unsigned int first);
 
+/* The unit at `at` that tells of a finished erase. */
+int ntru_block_stamp(const struct ntru_flash *flash, uint32_t at, uint8_t unit);
+bool ntru_block_is_stamped(const struct ntru_flash *flash, uint32_t at);
+
 /* Whether an erase of it was finished, and nothing has been begun since. */
 bool ntru_block_is_clean(const struct ntru_log *log, uint8_t block);
 

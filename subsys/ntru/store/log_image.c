@@ -9,6 +9,8 @@
 #include "base/ct.h"
 #include "base/wipe.h"
 #include "store/log_block.h"
+#include "store/log_secret.h"
+#include "store/log_vault.h"
 #include "store/record.h"
 
 #define AT_VERSION RECORD_MAGIC_SIZE
@@ -54,6 +56,14 @@ int ntru_image_check(const struct ntru_log *log)
 	return is_image ? (int)len : is_later ? -ENOTSUP : -EBADMSG;
 }
 
+/* A node whose flash can keep no seed is built to need none. */
+static int import_seed(struct ntru_log *log, const struct ntru_log_part *seed)
+{
+	const int err = ntru_secret_save(log, NTRU_KEPT_SEED, seed);
+
+	return err == -ENOTSUP ? 0 : err;
+}
+
 /* Saves the body of the record at `at`. Returns the record's length. */
 static int import_record(struct ntru_log *log, uint32_t at, uint32_t limit)
 {
@@ -73,7 +83,7 @@ static int import_record(struct ntru_log *log, uint32_t at, uint32_t limit)
 		.offset = at + RECORD_BODY + (uint32_t)skipped,
 	};
 	const int err = kind == RECORD_NODE ? ntru_log_save_parts(log, NTRU_KEPT_IDENTITY, &body, 1)
-			: kind == RECORD_SEED ? ntru_log_save_parts(log, NTRU_KEPT_SEED, &body, 1)
+			: kind == RECORD_SEED ? import_seed(log, &body)
 			: kind == RECORD_NODE_KEY
 				? ntru_log_save_parts(log, NTRU_KEPT_KEY, &body, 1)
 				: -ENOTSUP;
@@ -102,6 +112,7 @@ int ntru_image_import(struct ntru_log *log, uint32_t len)
 		return -EBADMSG;
 	}
 	log->guarded = 0;
+	ntru_vault_sweep(log);
 	for (uint8_t block = 0; block <= last; block++) {
 		if (ntru_block_erase(log, block) != 0) {
 			log->bad |= BLOCK(block);

@@ -195,8 +195,6 @@ static uint32_t sure_room(const struct ntru_log *log)
 		good += (log->bad & BLOCK(block)) == 0;
 	}
 
-	const uint32_t whole = room;
-
 	for (unsigned int id = 0; id < NTRU_KEPT_COUNT; id++) {
 		const uint32_t at = get_be24(log->where[id]);
 		struct log_entry entry;
@@ -208,9 +206,8 @@ static uint32_t sure_room(const struct ntru_log *log)
 			room -= id >= NTRU_KEPT_IDENTITY ? 0 : size < room ? size : room;
 		}
 	}
-	/* A block's end may stay empty, and a long ring may give a whole block to the keys. */
+	/* A block's end may stay empty. */
 	room -= room > 256 ? 256 : room;
-	keys = good >= 8 && keys < whole ? whole : keys;
 
 	const uint32_t all = good > 2 ? (good - 2) * room : room;
 

@@ -6,7 +6,7 @@
  * makes the next block the spare, and counts the readings that still waited there as dropped.
  *
  * The small values come along at every turn, so that an old block can be erased early, with the
- * secrets that were replaced in it.
+ * readings that were delivered from it.
  */
 
 #include "store/log_ring.h"
@@ -15,14 +15,12 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "base/wipe.h"
+#include "store/log_secret.h"
 
 /* While the flash refuses every block, the tries thin out to one in this many. */
 #define REFUSALS_MAX 512
 /* In a block of this size, a copy of the keys is little wear. */
 #define ROOMY UINT32_C(65536)
-/* A ring of this many blocks can give one to the keys alone. */
-#define LONG_RING 8
 
 /* The head that is being made. */
 struct draft {
@@ -33,7 +31,6 @@ struct draft {
 	uint16_t leaving; /* blocks that must be left empty */
 	uint8_t block;
 	bool takes_keys;
-	bool is_for_keys;
 };
 
 static uint32_t limit_of(const struct ntru_log *log, uint8_t block)
@@ -90,46 +87,6 @@ int ntru_ring_count(const struct ntru_log *log, uint32_t at, struct log_census *
 	return err == -ENOENT ? 0 : err;
 }
 
-static bool is_secret(unsigned int id)
-{
-	return id == NTRU_KEPT_RESUMPTION || id == NTRU_KEPT_SEED;
-}
-
-void ntru_ring_destroy(struct ntru_log *log, unsigned int id, uint32_t at)
-{
-	const uint8_t block = ntru_block_of(log, at);
-	struct log_entry entry;
-
-	if (is_secret(id) && at > VALUE_DAMAGED &&
-	    (!log->flash.overwrites ||
-	     ntru_entry_open(log, at, log->starts[block + 1], &entry) != 0 ||
-	     ntru_flash_scrub(&log->flash, at, entry.next - at, ENTRY_HEAD) != 0)) {
-		log->stale |= BLOCK(block);
-	}
-}
-
-void ntru_ring_finish_destroying(struct ntru_log *log, unsigned int id, uint32_t at)
-{
-	const uint8_t block = ntru_block_of(log, at);
-	_Alignas(4) uint8_t word[4];
-	struct log_entry entry;
-	uint32_t done = ENTRY_HEAD;
-
-	if (!is_secret(id) || at <= VALUE_DAMAGED || !log->flash.overwrites ||
-	    ntru_entry_open(log, at, log->starts[block + 1], &entry) != 0 || entry.id != id) {
-		return;
-	}
-	/* The first word that is left may be torn, and some chips allow it no further write. */
-	for (bool is_gone = true; is_gone && at + done < entry.next; done += sizeof(word)) {
-		is_gone = log->flash.read(log->flash.user, at + done, word, sizeof(word)) == 0 &&
-			  ntru_flash_all_are(word, sizeof(word), (uint8_t)~log->flash.erased);
-	}
-	ntru_wipe(word, sizeof(word));
-	if (ntru_flash_scrub(&log->flash, at, entry.next - at, done) != 0) {
-		log->stale |= BLOCK(block);
-	}
-}
-
 /* Returns 0, -EBADMSG if the original is damaged, or -EIO. */
 static int copy(const struct ntru_log *log, struct draft *draft, const struct log_entry *from)
 {
@@ -156,7 +113,7 @@ static int copy(const struct ntru_log *log, struct draft *draft, const struct lo
 static int carry_values(const struct ntru_log *log, struct draft *draft, bool leaving)
 {
 	const uint32_t size = draft->limit - log->starts[draft->block];
-	uint32_t allowance = draft->is_for_keys ? 0 : size / 4;
+	uint32_t allowance = size / 4;
 
 	for (unsigned int id = NTRU_KEPT_COUNT; id-- > 0;) {
 		uint8_t *where = draft->header.bytes + HEADER_WHERE_AT + 3 * id;
@@ -267,7 +224,7 @@ static int carry_queue(const struct ntru_log *log, struct draft *draft, struct l
 	return err;
 }
 
-static void plan(const struct ntru_log *log, struct draft *draft, uint8_t block, bool takes_keys)
+static void plan(const struct ntru_log *log, struct draft *draft, uint8_t block)
 {
 	const uint16_t bad = log->bad & (uint16_t)~BLOCK(block);
 	const bool is_roomy = log->starts[block + 1] - log->starts[block] >= ROOMY;
@@ -290,13 +247,8 @@ static void plan(const struct ntru_log *log, struct draft *draft, uint8_t block,
 		good += (bad & BLOCK(each)) == 0;
 	}
 	/* In a short ring, keys that stay behind would leave no way round a spare that fails. */
-	draft->takes_keys = takes_keys || is_roomy || good <= 3 ||
+	draft->takes_keys = is_roomy || good <= 3 ||
 			    (ntru_block_pinned(log, NTRU_KEPT_IDENTITY) & draft->leaving) != 0;
-	/* A secret that is replaced beside the keys would last a whole round. */
-	draft->is_for_keys = draft->takes_keys && !is_roomy && good >= LONG_RING &&
-			     !log->flash.overwrites &&
-			     (get_be24(log->where[NTRU_KEPT_RESUMPTION]) != VALUE_NONE ||
-			      get_be24(log->where[NTRU_KEPT_SEED]) != VALUE_NONE);
 	put_be16(draft->header.bytes + HEADER_BAD_AT, bad);
 	memcpy(draft->header.bytes + HEADER_WHERE_AT, log->where, sizeof(log->where));
 }
@@ -324,7 +276,7 @@ static int start_block(struct ntru_log *log, struct draft *draft)
 		const uint32_t to = get_be24(draft->header.bytes + HEADER_WHERE_AT + 3 * id);
 
 		if (from != to) {
-			ntru_ring_destroy(log, id, from);
+			(void)ntru_secret_scrub(log, id, from);
 		}
 		if (from != to && to > VALUE_DAMAGED && log->moved != NULL) {
 			log->moved(id, from + ENTRY_HEAD, to + ENTRY_HEAD);
@@ -333,7 +285,6 @@ static int start_block(struct ntru_log *log, struct draft *draft)
 	ntru_block_enter(log, draft->block, &draft->header);
 	log->end = draft->end;
 	log->waiting = census.waiting;
-	log->is_closed = draft->is_for_keys;
 	return 0;
 }
 
@@ -368,7 +319,8 @@ static int sacrifice(struct ntru_log *log, uint8_t block)
 	return err;
 }
 
-int ntru_ring_turn(struct ntru_log *log, uint32_t need, bool takes_keys)
+/* Starts a new head, with room for `need` bytes if it can. */
+static int turn(struct ntru_log *log, uint32_t need)
 {
 	const uint16_t refusals = log->refusals;
 	const uint16_t taken = ntru_block_pinned(log, 0) | log->guarded;
@@ -391,7 +343,7 @@ int ntru_ring_turn(struct ntru_log *log, uint32_t need, bool takes_keys)
 			continue;
 		}
 		has_sacrificed |= log->tail != tail;
-		plan(log, &draft, block, takes_keys);
+		plan(log, &draft, block);
 		if (start_block(log, &draft) == 0) {
 			log->refusals = refusals;
 			return 0;
@@ -405,7 +357,7 @@ int ntru_ring_make_room(struct ntru_log *log, uint32_t need)
 {
 	for (uint8_t turns = 0; log->is_closed || log->starts[log->head + 1] - log->end < need;
 	     turns++) {
-		const int err = turns > log->blocks ? -ENOSPC : ntru_ring_turn(log, need, false);
+		const int err = turns > log->blocks ? -ENOSPC : turn(log, need);
 
 		if (err != 0) {
 			return err;

@@ -21,20 +21,11 @@ int ntru_ring_next(const struct ntru_log *log, uint32_t at, struct log_entry *en
 
 int ntru_ring_count(const struct ntru_log *log, uint32_t at, struct log_census *census);
 
-/* Starts a new head, with room for `need` bytes if it can. */
-int ntru_ring_turn(struct ntru_log *log, uint32_t need, bool takes_keys);
-
 /* Turns until the head has room for `need` bytes. Returns 0, -ENOSPC or -EIO. */
 int ntru_ring_make_room(struct ntru_log *log, uint32_t need);
 
 /* Writes an entry in that room. After a failure the head takes no more. */
 int ntru_ring_append(struct ntru_log *log, unsigned int id, const struct ntru_log_part *parts,
 		     size_t count);
-
-/* If `id` is of a secret, overwrites its entry at `at`, or notes that its block must go. */
-void ntru_ring_destroy(struct ntru_log *log, unsigned int id, uint32_t at);
-
-/* Does what a power cut has left of that. One word of the secret may stay. */
-void ntru_ring_finish_destroying(struct ntru_log *log, unsigned int id, uint32_t at);
 
 #endif /* NTRU_STORE_LOG_RING_H_ */

@@ -23,8 +23,8 @@ LEFT_OUT = {
     "sves/keygen.c:reseed:seed",
     "sves/sample_masked.c:ntru_sves_pick:candidates + len",
     "sves/sample_masked.c:take_by_bitmap:bits",
-    # It holds a secret only if a read fails half way.
-    "store/flash.c:ntru_flash_scrub:chunk",
+    # It holds one word of a secret, and only after a power cut.
+    "store/log_secret.c:is_scrubbed:word",
     # TinyCrypt is built only under Zephyr.
     "symmetric/sha256_tinycrypt.c:ntru_sha256_compress:tinycrypt",
 }

@@ -8,6 +8,11 @@
 #define UNREADABLE 0x80
 #define WEAK       0x40
 
+static uint32_t size_of(const struct chip *chip)
+{
+	return chip->flash.size + chip->vault.size;
+}
+
 static uint32_t sector_of(const struct chip *chip, uint32_t offset, uint32_t *start, uint32_t *end)
 {
 	uint32_t index = 0;
@@ -15,7 +20,7 @@ static uint32_t sector_of(const struct chip *chip, uint32_t offset, uint32_t *st
 	*start = 0;
 	for (size_t run = 0;; run++) {
 		const uint32_t size = chip->geometry->sectors[run].size;
-		const uint32_t count = chip->geometry->sectors[run].count;
+		const uint32_t count = chip->geometry->sectors[run].count + chip->geometry->slots;
 
 		if (offset - *start < size * count) {
 			index += (offset - *start) / size;
@@ -32,7 +37,7 @@ static struct chip *within(const void *user, uint32_t offset, size_t len)
 {
 	struct chip *chip = (struct chip *)user;
 
-	if (offset > chip->flash.size || len > chip->flash.size - offset) {
+	if (offset > size_of(chip) || len > size_of(chip) - offset) {
 		fail_msg("%zu bytes at %#x are outside the partition", len, offset);
 	}
 	return chip;
@@ -91,7 +96,11 @@ static void write_block(struct chip *chip, uint32_t offset, const uint8_t *data,
 	const uint8_t block = geometry->write_block;
 	uint8_t *state = &chip->states[offset / block];
 
-	if (geometry->writes != 0 && *state >= geometry->writes) {
+	if (geometry->takes_zeros && (*state & WEAK) == 0 && ntru_flash_all_are(data, block, 0)) {
+		*state = tear == TEAR_ALMOST ? 0 : *state & UNREADABLE;
+		*state |= tear == TEAR_UNTOUCHED &&
+			  !ntru_flash_all_are(chip->cells + offset, block, geometry->erased);
+	} else if (geometry->writes != 0 && *state >= geometry->writes) {
 		fail_msg("%s: a write at %#x, in state %#x", geometry->name, offset, *state);
 	}
 	change(chip, offset, data, block, tear);
@@ -165,31 +174,85 @@ static uint32_t chip_sector_end(const void *user, uint32_t offset)
 	return end;
 }
 
+/* The partition and the vault each have their own offsets, and neither may reach into the other. */
+
+static uint32_t in_partition(const struct chip *chip, uint32_t offset, size_t len)
+{
+	assert_true(offset + len <= chip->flash.size);
+	return offset;
+}
+
+static int log_read(const void *chip, uint32_t offset, uint8_t *data, size_t len)
+{
+	return chip_read(chip, in_partition(chip, offset, len), data, len);
+}
+
+static int log_write(const void *chip, uint32_t offset, const uint8_t *data, size_t len)
+{
+	return chip_write(chip, in_partition(chip, offset, len), data, len);
+}
+
+static int log_erase(const void *chip, uint32_t offset, uint32_t len)
+{
+	return chip_erase(chip, in_partition(chip, offset, len), len);
+}
+
+static uint32_t in_vault(const struct chip *chip, uint32_t offset)
+{
+	return chip->flash.size + offset;
+}
+
+static int vault_read(const void *chip, uint32_t offset, uint8_t *data, size_t len)
+{
+	return chip_read(chip, in_vault(chip, offset), data, len);
+}
+
+static int vault_write(const void *chip, uint32_t offset, const uint8_t *data, size_t len)
+{
+	return chip_write(chip, in_vault(chip, offset), data, len);
+}
+
+static int vault_erase(const void *chip, uint32_t offset, uint32_t len)
+{
+	return chip_erase(chip, in_vault(chip, offset), len);
+}
+
+static uint32_t vault_sector_end(const void *chip, uint32_t offset)
+{
+	return chip_sector_end(chip, in_vault(chip, offset)) - in_vault(chip, 0);
+}
+
 void chip_start(struct chip *chip, const struct geometry *geometry)
 {
 	memset(chip, 0, offsetof(struct chip, cells));
 	chip->geometry = geometry;
 	chip->flash = (struct ntru_flash){
-		.read = chip_read,
-		.write = chip_write,
-		.erase = chip_erase,
+		.read = log_read,
+		.write = log_write,
+		.erase = log_erase,
 		.sector_end = chip_sector_end,
 		.user = chip,
 		.write_block = geometry->write_block,
 		.erased = geometry->erased,
-		.overwrites = geometry->writes != 1,
+		.overwrites = geometry->writes != 1 || geometry->takes_zeros,
 	};
+	chip->vault = chip->flash;
+	chip->vault.read = vault_read;
+	chip->vault.write = vault_write;
+	chip->vault.erase = vault_erase;
+	chip->vault.sector_end = vault_sector_end;
+	chip->vault.size = geometry->slots * geometry->sectors[0].size;
 	for (size_t run = 0; run < 3; run++) {
 		chip->flash.size += geometry->sectors[run].size * geometry->sectors[run].count;
 	}
-	memset(chip->cells, geometry->erased, chip->flash.size);
-	memset(chip->states, 0, chip->flash.size / geometry->write_block);
+	memset(chip->cells, geometry->erased, size_of(chip));
+	memset(chip->states, 0, size_of(chip) / geometry->write_block);
 }
 
 void chip_copy(struct chip *to, const struct chip *from)
 {
-	memcpy(to, from, offsetof(struct chip, cells) + from->flash.size);
-	memcpy(to->states, from->states, from->flash.size / from->flash.write_block);
+	memcpy(to, from, offsetof(struct chip, cells) + size_of(from));
+	memcpy(to->states, from->states, size_of(from) / from->flash.write_block);
 }
 
 void chip_program(struct chip *chip, const uint8_t *image, size_t len)
@@ -209,14 +272,15 @@ void chip_decay(struct chip *chip, uint32_t offset, uint8_t bit)
 
 bool chip_holds(const struct chip *chip, const uint8_t *bytes, size_t len)
 {
-	return memmem(chip->cells, chip->flash.size, bytes, len) != NULL;
+	return memmem(chip->cells, size_of(chip), bytes, len) != NULL;
 }
 
 uint32_t chip_most_erases(const struct chip *chip)
 {
+	const uint32_t last = sector_of(chip, chip->flash.size - 1, &(uint32_t){0}, &(uint32_t){0});
 	uint32_t most = 0;
 
-	for (size_t sector = 0; sector < CHIP_SECTORS_MAX; sector++) {
+	for (size_t sector = 0; sector <= last; sector++) {
 		most = chip->erases[sector] > most ? chip->erases[sector] : most;
 	}
 	return most;

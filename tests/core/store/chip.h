@@ -10,8 +10,8 @@
 #include "store/flash.h"
 
 #define KB(count)        ((uint32_t)(count)*1024)
-#define CHIP_SIZE_MAX    KB(512)
-#define CHIP_SECTORS_MAX 768
+#define CHIP_SIZE_MAX    KB(640)
+#define CHIP_SECTORS_MAX 1536
 
 struct geometry {
 	const char *name;
@@ -24,6 +24,10 @@ struct geometry {
 	/* How often a block may be written between erases; 0 for memory with no erase. */
 	uint8_t writes;
 	bool has_ecc;
+	/* Zeros may be written over anything. */
+	bool takes_zeros;
+	/* So many more sectors follow, for secrets. */
+	uint32_t slots;
 };
 
 /* What becomes of the block or sector that the chip is working on when its power fails. */
@@ -39,6 +43,7 @@ enum tear {
 struct chip {
 	const struct geometry *geometry;
 	struct ntru_flash flash;
+	struct ntru_flash vault;
 	struct prng prng;
 	/* Power fails at this step, counted from 1; 0 is never. A step is a write, or one sector.
 	 */
@@ -74,6 +79,7 @@ void chip_decay(struct chip *chip, uint32_t offset, uint8_t bit);
 
 bool chip_holds(const struct chip *chip, const uint8_t *bytes, size_t len);
 
+/* In the partition, without the vault. */
 uint32_t chip_most_erases(const struct chip *chip);
 
 #endif /* TESTS_STORE_CHIP_H_ */

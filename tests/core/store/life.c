@@ -7,17 +7,18 @@
 #define VALUE_MAX 1200
 #define MINUTE_MS UINT64_C(60000)
 
-const struct geometry stm32l0 = {"STM32L0", {{128, 128}}, 4, 0x00, 1, false};
-const struct geometry stm32l0_64k = {"STM32L0, 64 KB", {{128, 512}}, 4, 0x00, 1, false};
-const struct geometry stm32f0 = {"STM32F0", {{KB(2), 8}}, 2, 0xff, 1, false};
-const struct geometry stm32f4 = {"STM32F4", {{KB(16), 1}, {KB(64), 1}}, 1, 0xff, 9, false};
-const struct geometry stm32f7 = {"STM32F7", {{KB(256), 2}}, 1, 0xff, 9, false};
-const struct geometry stm32h7 = {"STM32H7", {{KB(128), 2}}, 32, 0xff, 1, true};
-const struct geometry stm32l4 = {"STM32L4", {{KB(2), 16}}, 8, 0xff, 1, true};
-const struct geometry stm32u5 = {"STM32U5", {{KB(8), 2}}, 16, 0xff, 1, true};
-const struct geometry nrf52 = {"nRF52", {{KB(4), 4}}, 4, 0xff, 2, false};
-const struct geometry nrf52_8k = {"nRF52, 8 KB", {{KB(4), 2}}, 4, 0xff, 2, false};
-const struct geometry rram = {"RRAM", {{KB(4), 3}}, 16, 0xff, 0, false};
+const struct geometry stm32l0 = {"STM32L0", {{128, 128}}, 4, 0x00, 1, false, false, 9};
+const struct geometry stm32l0_64k = {"STM32L0, 64 KB", {{128, 512}}, 4, 0x00, 1, false, false, 32};
+const struct geometry stm32f0 = {"STM32F0", {{KB(2), 8}}, 2, 0xff, 1, false, false, 3};
+const struct geometry stm32f4 = {"STM32F4", {{KB(16), 1}, {KB(64), 1}}, 1, 0xff, 9, false, false,
+				 0};
+const struct geometry stm32f7 = {"STM32F7", {{KB(256), 2}}, 1, 0xff, 9, false, false, 0};
+const struct geometry stm32h7 = {"STM32H7", {{KB(128), 2}}, 32, 0xff, 1, true, false, 3};
+const struct geometry stm32l4 = {"STM32L4", {{KB(2), 16}}, 8, 0xff, 1, true, true, 0};
+const struct geometry stm32u5 = {"STM32U5", {{KB(8), 2}}, 16, 0xff, 1, true, true, 0};
+const struct geometry nrf52 = {"nRF52", {{KB(4), 4}}, 4, 0xff, 2, false, false, 0};
+const struct geometry nrf52_8k = {"nRF52, 8 KB", {{KB(4), 2}}, 4, 0xff, 2, false, false, 0};
+const struct geometry rram = {"RRAM", {{KB(4), 3}}, 16, 0xff, 0, false, false, 0};
 
 struct chip chip;
 struct life life;
@@ -81,6 +82,7 @@ int boot(void)
 	chip.off = false;
 	memset(&life.log, 0xa5, sizeof(life.log));
 	life.log.flash = chip.flash;
+	life.log.vault = chip.vault;
 	life.log.moved = moved;
 	life.key_at = 0;
 

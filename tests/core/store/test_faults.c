@@ -259,10 +259,10 @@ TEST(a_later_version_or_another_size_is_refused)
 TEST(unfit_layouts_are_refused)
 {
 	static const struct geometry unfit[] = {
-		{"one sector", {{KB(128), 1}}, 4, 0xff, 1, false},
-		{"two small ones", {{KB(2), 2}}, 4, 0xff, 1, false},
-		{"a long write", {{KB(8), 2}}, 64, 0xff, 1, false},
-		{"an odd write", {{KB(6), 2}}, 6, 0xff, 1, false},
+		{"one sector", {{KB(128), 1}}, 4, 0xff, 1, false, false, 0},
+		{"two small ones", {{KB(2), 2}}, 4, 0xff, 1, false, false, 0},
+		{"a long write", {{KB(8), 2}}, 64, 0xff, 1, false, false, 0},
+		{"an odd write", {{KB(6), 2}}, 6, 0xff, 1, false, false, 0},
 	};
 
 	for (size_t i = 0; i < sizeof(unfit) / sizeof(unfit[0]); i++) {

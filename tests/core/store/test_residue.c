@@ -77,6 +77,23 @@ TEST(no_step_leaves_a_key_on_the_stack)
 	assert_false(is_on_stack());
 }
 
+TEST(nor_a_ticket)
+{
+	static uint8_t loaded[TICKET_SIZE];
+
+	for (int i = 0; i < 2; i++) {
+		begin(i == 0 ? &stm32l0 : &stm32u5);
+		secret_len = value_of(NTRU_KEPT_RESUMPTION, 1, secret);
+		(void)is_on_stack();
+		assert_int_equal(ntru_log_save(&life.log, NTRU_KEPT_RESUMPTION, secret, secret_len),
+				 0);
+		assert_false(is_on_stack());
+		assert_int_equal(ntru_log_load(&life.log, NTRU_KEPT_RESUMPTION, loaded, secret_len),
+				 secret_len);
+		assert_false(is_on_stack());
+	}
+}
+
 TEST(a_damaged_value_is_not_left_in_the_buffer)
 {
 	uint8_t found[700] = {0};
@@ -91,6 +108,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(no_step_leaves_a_key_on_the_stack),
+		cmocka_unit_test(nor_a_ticket),
 		cmocka_unit_test(a_damaged_value_is_not_left_in_the_buffer),
 	};
 

@@ -7,10 +7,13 @@
 #include <errno.h>
 #include <string.h>
 
+#include <zephyr/logging/log.h>
 #include <zephyr/sys/byteorder.h>
 
 #include "os/storage/layout.h"
 #include "os/storage/partition.h"
+
+LOG_MODULE_DECLARE(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 
 /* The identity and the key each start with the node's id. */
 #define ID_SIZE     4
@@ -18,9 +21,6 @@
 
 /* A small chip has no RAM for its keys. Any other copies them, and so may have any flash. */
 #define IN_PLACE (NTRU_IS_BESIDE_CODE(ntru_partition) && CONFIG_SRAM_SIZE <= 32)
-
-/* How long a replaced secret may last where the chip cannot overwrite it. */
-#define STALE_MS (12 * 60 * 60 * MSEC_PER_SEC)
 
 static struct ntru_log *const log = &ntru_partition_log;
 static struct ntru_link_identity *const identity = &ntru_node_keys.identity;
@@ -129,14 +129,6 @@ int ntru_node_store_counters(uint32_t *boot, struct ntru_link_sender *sender)
 
 void ntru_node_flash_tend(void)
 {
-	static uint32_t clean_at;
-
-	if (log->stale == 0) {
-		clean_at = k_uptime_get_32();
-	} else if (k_uptime_get_32() - clean_at >= STALE_MS && log->waiting == 0) {
-		clean_at = k_uptime_get_32();
-		(void)ntru_log_vacate(log);
-	}
 	/* One at a time, since a large sector takes seconds. */
 	(void)ntru_log_tidy(log);
 }
@@ -216,6 +208,9 @@ int ntru_node_store_queue(struct ntru_queue *queue, uint32_t boot)
 	uint8_t unrecorded[4] = {0};
 
 	(void)ntru_log_load(log, NTRU_KEPT_UNRECORDED, unrecorded, sizeof(unrecorded));
+	if (!log->flash.overwrites && log->vault.size == 0) {
+		LOG_WRN("with no ntru_secrets_partition, each boot shakes hands");
+	}
 	ntru_log_attach(log, queue);
 	queue->node = identity->node;
 	queue->boot = boot;

@@ -8,6 +8,7 @@
 #include <zephyr/kernel.h>
 
 #include "os/storage/ecc.h"
+#include "os/storage/overwriters.h"
 
 int ntru_flash_area_read(const void *area, uint32_t offset, uint8_t *data, size_t len)
 {
@@ -59,21 +60,7 @@ static uint32_t area_sector_end(const void *user, uint32_t offset)
 #define DEVICES(driver, compatible)                                                                \
 	IF_ENABLED(driver, (DT_FOREACH_STATUS_OKAY(compatible, DEVICE_OF)))
 
-/* Only chips with no ECC, whose manuals and drivers both allow a second write. */
-static const struct device *const overwriters[] = {
-/* clang-format off */
-#ifndef CONFIG_SOC_NRF52832 /* It limits the writes to each 512 bytes. */
-	DEVICES(CONFIG_SOC_FLASH_NRF, nordic_nrf52_flash_controller)
-#endif
-	DEVICES(CONFIG_SOC_FLASH_NRF, nordic_nrf53_flash_controller)
-	DEVICES(CONFIG_SOC_FLASH_NRF, nordic_nrf91_flash_controller)
-	DEVICES(CONFIG_SOC_FLASH_STM32, st_stm32f2_flash_controller)
-	DEVICES(CONFIG_SOC_FLASH_STM32, st_stm32f4_flash_controller)
-	DEVICES(CONFIG_SOC_FLASH_STM32, st_stm32f7_flash_controller)
-	DEVICES(CONFIG_FLASH_SIMULATOR_DOUBLE_WRITES, zephyr_sim_flash)
-	NULL,
-	/* clang-format on */
-};
+static const struct device *const overwriters[] = {NTRU_FOR_OVERWRITERS(DEVICES) NULL};
 
 static bool overwrites(const struct device *device)
 {

@@ -9,3 +9,7 @@
 ASSERT(DEFINED(ntru_partition_start) ? ABSOLUTE(NTRU_IMAGE_END) <= ntru_partition_start ||
        ABSOLUTE(__rom_region_start) >= ntru_partition_start + ntru_partition_size : 1,
        "NTRU: the image reaches into ntru_partition. Move the partition, or make the image smaller.")
+
+ASSERT(DEFINED(ntru_secrets_start) ? ABSOLUTE(NTRU_IMAGE_END) <= ntru_secrets_start ||
+       ABSOLUTE(__rom_region_start) >= ntru_secrets_start + ntru_secrets_size : 1,
+       "NTRU: the image reaches into ntru_secrets_partition. Move it, or make the image smaller.")

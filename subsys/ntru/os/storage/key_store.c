@@ -249,7 +249,7 @@ static bool destroy_page(const struct ntru_key_store *store, size_t page)
 
 	return ntru_flash_describe(&flash, store->area) == 0 &&
 	       (ntru_flash_erase(&flash, offset, store->page_size) == 0 ||
-		(flash.overwrites && ntru_flash_scrub(&flash, offset, store->page_size, 0) == 0));
+		(flash.overwrites && ntru_flash_scrub(&flash, offset, store->page_size) == 0));
 }
 
 /* Takes the first page in this state that works. Returns 0, -ENOSPC if there is none, or -EIO. */

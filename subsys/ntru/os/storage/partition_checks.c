@@ -6,6 +6,7 @@
 #include <ntru/link.h>
 
 #include "os/storage/layout.h"
+#include "os/storage/overwriters.h"
 #include "store/log.h"
 
 #define MEMORY NTRU_PARTITION_MEMORY(ntru_partition)
@@ -55,17 +56,59 @@ BUILD_ASSERT(END <= DT_REG_SIZE(MEMORY),
 BUILD_ASSERT(SIZE >= 4 * NTRU_LOG_BLOCK_MIN || KEYS + NTRU_LOG_BLOCK_OVERHEAD <= NTRU_LOG_BLOCK_MIN,
 	     "NTRU: the keys of this parameter set need an ntru_partition of 16 KB.");
 
-#define OVERLAPS(label)                                                                            \
+#define MEETS(label, start, end)                                                                   \
 	COND_CODE_1(PARTITION_EXISTS(label),                                                       \
 		    ((DT_SAME_NODE(NTRU_PARTITION_MEMORY(label), MEMORY) &&                        \
-		      PARTITION_OFFSET(label) < END &&                                             \
-		      START < PARTITION_OFFSET(label) + PARTITION_SIZE(label))),                   \
+		      PARTITION_OFFSET(label) < (end) &&                                           \
+		      (start) < PARTITION_OFFSET(label) + PARTITION_SIZE(label))),                 \
 		    (0))
 
+#if PARTITION_EXISTS(ntru_secrets_partition)
+
+#define VAULT      PARTITION_OFFSET(ntru_secrets_partition)
+#define VAULT_SIZE PARTITION_SIZE(ntru_secrets_partition)
+#define SLOT       ROUND_UP(NTRU_LOG_SLOT_MIN, SECTOR(VAULT))
+#define SECRETS    (1 + IS_ENABLED(CONFIG_NTRU_RANDOM_SEED))
+
+BUILD_ASSERT(DT_SAME_NODE(NTRU_PARTITION_MEMORY(ntru_secrets_partition), MEMORY) &&
+		     !MEETS(ntru_secrets_partition, START, END),
+	     "NTRU: put ntru_secrets_partition beside ntru_partition, in the same flash.");
+BUILD_ASSERT(
+	VAULT % SECTOR(VAULT) == 0 && VAULT_SIZE % SLOT == 0 && VAULT_SIZE / SLOT > SECRETS &&
+		VAULT_SIZE <= NTRU_LOG_SIZE_MAX,
+	"NTRU: ntru_secrets_partition must be two or more whole sectors, or three with a seed.");
+
+#if defined(CONFIG_NTRU_NODE_OFF_SECONDS) && CONFIG_NTRU_NODE_OFF_SECONDS > 0
+/* Ten years of seconds, on flash that bears 10,000 erases. Each secret takes one at each boot. */
+BUILD_ASSERT((uint64_t)VAULT_SIZE / SLOT * 10000 * CONFIG_NTRU_NODE_OFF_SECONDS >=
+		     SECRETS * UINT64_C(315576000),
+	     "NTRU: to last ten years, ntru_secrets_partition needs 31558 sectors divided by "
+	     "CONFIG_NTRU_NODE_OFF_SECONDS, and twice that with a seed.");
+#endif
+
+#define OVERLAPS(label) (MEETS(label, START, END) || MEETS(label, VAULT, VAULT + VAULT_SIZE))
+
+#else
+
+#define OVERLAPS(label) MEETS(label, START, END)
+
+#define OR_IS(driver, compatible)                                                                  \
+	|| (IS_ENABLED(driver) &&                                                                  \
+	    DT_NODE_HAS_COMPAT(NTRU_PARTITION_CONTROLLER(ntru_partition), compatible))
+
+BUILD_ASSERT(
+	!IS_ENABLED(CONFIG_NTRU_RANDOM_SEED) || IS_ENABLED(CONFIG_FLASH_HAS_NO_EXPLICIT_ERASE)
+							NTRU_FOR_OVERWRITERS(OR_IS),
+	"NTRU: this flash cannot overwrite an old seed. Add an ntru_secrets_partition of three "
+	"or more sectors; see docs/reference/flash.md.");
+
+#endif /* PARTITION_EXISTS(ntru_secrets_partition) */
+
 #ifdef CONFIG_BOOTLOADER_MCUBOOT
-BUILD_ASSERT(!OVERLAPS(boot_partition) && !OVERLAPS(slot0_partition) &&
-		     !OVERLAPS(slot1_partition) && !OVERLAPS(scratch_partition),
-	     "NTRU: ntru_partition overlaps MCUboot, or one of its slots.");
+BUILD_ASSERT(
+	!OVERLAPS(boot_partition) && !OVERLAPS(slot0_partition) && !OVERLAPS(slot1_partition) &&
+		!OVERLAPS(scratch_partition),
+	"NTRU: ntru_partition or ntru_secrets_partition overlaps MCUboot, or one of its slots.");
 #endif
 
 #if defined(CONFIG_SETTINGS) && !defined(CONFIG_SETTINGS_NONE)
@@ -73,8 +116,10 @@ BUILD_ASSERT(!OVERLAPS(boot_partition) && !OVERLAPS(slot0_partition) &&
 BUILD_ASSERT(!DT_SAME_NODE(DT_CHOSEN(zephyr_settings_partition), DT_NODELABEL(ntru_partition)),
 	     "NTRU: ntru_partition cannot hold the settings too.");
 #else
-BUILD_ASSERT(!OVERLAPS(storage_partition),
-	     "NTRU: ntru_partition overlaps storage_partition, which holds the settings.");
+BUILD_ASSERT(
+	!OVERLAPS(storage_partition),
+	"NTRU: ntru_partition or ntru_secrets_partition overlaps storage_partition, which holds "
+	"the settings.");
 #endif
 #endif
 

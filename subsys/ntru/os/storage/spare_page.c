@@ -91,7 +91,7 @@ static int make_room(const struct ntru_key_store *store, const struct ntru_flash
 
 	if (old >= 0 && flash->overwrites && old % size + 2 * SLOT_SIZE <= size &&
 	    ntru_flash_is_blank(flash, (uint32_t)next, SLOT_SIZE) &&
-	    ntru_flash_scrub(flash, (uint32_t)old, SLOT_SIZE, 0) == 0) {
+	    ntru_flash_scrub(flash, (uint32_t)old, SLOT_SIZE) == 0) {
 		return next;
 	}
 
