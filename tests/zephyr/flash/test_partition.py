@@ -55,10 +55,6 @@ ONE_PARTITION = """
 
 &flash0 {
 	partitions {
-		ntru_secrets_partition: partition@1a800 {
-			reg = <0x1a800 DT_SIZE_K(6)>;
-		};
-
 		ntru_partition: partition@1c000 {
 			reg = <0x1c000 DT_SIZE_K(16)>;
 		};

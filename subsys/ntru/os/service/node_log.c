@@ -209,7 +209,7 @@ int ntru_node_store_queue(struct ntru_queue *queue, uint32_t boot)
 
 	(void)ntru_log_load(log, NTRU_KEPT_UNRECORDED, unrecorded, sizeof(unrecorded));
 	if (!log->flash.overwrites && log->vault.size == 0) {
-		LOG_WRN("with no ntru_secrets_partition, each boot shakes hands");
+		LOG_WRN("ntru_partition has too few sectors to resume: each boot shakes hands");
 	}
 	ntru_log_attach(log, queue);
 	queue->node = identity->node;

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The chips whose drivers let a written word be written again, to program all of its bits. */
+/*
+ * The chips whose drivers let a written word be written again, to program all of its bits. Any
+ * other gives the end of ntru_partition to secrets, so a chip that is added here changes its
+ * layout.
+ */
 
 #ifndef NTRU_OS_OVERWRITERS_H_
 #define NTRU_OS_OVERWRITERS_H_
@@ -26,6 +30,9 @@
 	each(CONFIG_SOC_FLASH_STM32, st_stm32l5_flash_controller)                                  \
 	each(CONFIG_SOC_FLASH_STM32, st_stm32wb_flash_controller)                                  \
 	each(CONFIG_SPI_NOR, jedec_spi_nor)                                                        \
+	each(CONFIG_NORDIC_QSPI_NOR, nordic_qspi_nor)                                              \
+	each(CONFIG_FLASH_STM32_QSPI, st_stm32_qspi_nor)                                           \
+	each(CONFIG_FLASH_RPI_PICO, raspberrypi_pico_flash_controller)                             \
 	each(CONFIG_FLASH_SIMULATOR_DOUBLE_WRITES, zephyr_sim_flash)
 /* clang-format on */
 

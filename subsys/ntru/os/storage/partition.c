@@ -4,6 +4,7 @@
 
 #include <errno.h>
 
+#include <zephyr/drivers/flash.h>
 #include <zephyr/kernel.h>
 
 #include "os/storage/flash_area.h"
@@ -17,6 +18,46 @@ static int describe(struct ntru_flash *flash, uint8_t partition)
 
 	return flash_area_open(partition, &area) == 0 ? ntru_flash_describe(flash, area) : -EIO;
 }
+
+#if PARTITION_EXISTS(ntru_secrets_partition)
+
+static int find_vault(struct ntru_log *log)
+{
+	return describe(&log->vault, PARTITION_ID(ntru_secrets_partition));
+}
+
+#else
+
+static int find_vault(struct ntru_log *log)
+{
+	static struct flash_area end;
+	const struct flash_area *whole = log->flash.user;
+	const off_t limit = whole->fa_off + (off_t)whole->fa_size;
+	struct flash_pages_info last;
+
+	if (log->flash.overwrites) {
+		return 0;
+	}
+	if (flash_get_page_info_by_offs(whole->fa_dev, limit - 1, &last) != 0) {
+		return -EINVAL;
+	}
+
+	const size_t slot = NTRU_SLOT_OF(last.size);
+	struct ntru_flash vault;
+
+	end = *whole;
+	end.fa_size = NTRU_VAULT_OF(whole->fa_size, slot);
+	end.fa_off = limit - (off_t)end.fa_size;
+	/* Its sectors must be of one size. */
+	if (end.fa_size > 0 && ntru_flash_describe(&vault, &end) == 0 &&
+	    vault.sector_end(vault.user, 0) == last.size) {
+		log->vault = vault;
+		log->flash.size -= vault.size;
+	}
+	return 0;
+}
+
+#endif
 
 int ntru_partition_open(void)
 {
@@ -37,11 +78,9 @@ int ntru_partition_open(void)
 
 	int err = describe(&ntru_partition_log.flash, PARTITION_ID(ntru_partition));
 
-#if PARTITION_EXISTS(ntru_secrets_partition)
 	if (err == 0) {
-		err = describe(&ntru_partition_log.vault, PARTITION_ID(ntru_secrets_partition));
+		err = find_vault(&ntru_partition_log);
 	}
-#endif
 	if (err == 0) {
 		err = ntru_log_open(&ntru_partition_log);
 	}

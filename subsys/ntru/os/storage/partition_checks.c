@@ -7,7 +7,7 @@
 
 #include "os/storage/layout.h"
 #include "os/storage/overwriters.h"
-#include "store/log.h"
+#include "os/storage/partition.h"
 
 #define MEMORY NTRU_PARTITION_MEMORY(ntru_partition)
 #define START  PARTITION_OFFSET(ntru_partition)
@@ -50,12 +50,6 @@ BUILD_ASSERT(END <= DT_REG_SIZE(MEMORY),
 	     "NTRU: ntru_partition reaches beyond the end of its flash.");
 #endif
 
-/* The node's key, and the gateway's twice while it is replaced. */
-#define KEYS (NTRU_PRIVATE_KEY_SIZE_MAX + 2 * (NTRU_LINK_SECRET_SIZE + NTRU_PUBLIC_KEY_SIZE_MAX))
-
-BUILD_ASSERT(SIZE >= 4 * NTRU_LOG_BLOCK_MIN || KEYS + NTRU_LOG_BLOCK_OVERHEAD <= NTRU_LOG_BLOCK_MIN,
-	     "NTRU: the keys of this parameter set need an ntru_partition of 16 KB.");
-
 #define MEETS(label, start, end)                                                                   \
 	COND_CODE_1(PARTITION_EXISTS(label),                                                       \
 		    ((DT_SAME_NODE(NTRU_PARTITION_MEMORY(label), MEMORY) &&                        \
@@ -63,12 +57,13 @@ BUILD_ASSERT(SIZE >= 4 * NTRU_LOG_BLOCK_MIN || KEYS + NTRU_LOG_BLOCK_OVERHEAD <=
 		      (start) < PARTITION_OFFSET(label) + PARTITION_SIZE(label))),                 \
 		    (0))
 
+#define SECRETS (1 + IS_ENABLED(CONFIG_NTRU_RANDOM_SEED))
+
 #if PARTITION_EXISTS(ntru_secrets_partition)
 
 #define VAULT      PARTITION_OFFSET(ntru_secrets_partition)
 #define VAULT_SIZE PARTITION_SIZE(ntru_secrets_partition)
-#define SLOT       ROUND_UP(NTRU_LOG_SLOT_MIN, SECTOR(VAULT))
-#define SECRETS    (1 + IS_ENABLED(CONFIG_NTRU_RANDOM_SEED))
+#define SLOT       NTRU_SLOT_OF(SECTOR(VAULT))
 
 BUILD_ASSERT(DT_SAME_NODE(NTRU_PARTITION_MEMORY(ntru_secrets_partition), MEMORY) &&
 		     !MEETS(ntru_secrets_partition, START, END),
@@ -78,14 +73,7 @@ BUILD_ASSERT(
 		VAULT_SIZE <= NTRU_LOG_SIZE_MAX,
 	"NTRU: ntru_secrets_partition must be two or more whole sectors, or three with a seed.");
 
-#if defined(CONFIG_NTRU_NODE_OFF_SECONDS) && CONFIG_NTRU_NODE_OFF_SECONDS > 0
-/* Ten years of seconds, on flash that bears 10,000 erases. Each secret takes one at each boot. */
-BUILD_ASSERT((uint64_t)VAULT_SIZE / SLOT * 10000 * CONFIG_NTRU_NODE_OFF_SECONDS >=
-		     SECRETS * UINT64_C(315576000),
-	     "NTRU: to last ten years, ntru_secrets_partition needs 31558 sectors divided by "
-	     "CONFIG_NTRU_NODE_OFF_SECONDS, and twice that with a seed.");
-#endif
-
+#define LOG_SIZE        SIZE
 #define OVERLAPS(label) (MEETS(label, START, END) || MEETS(label, VAULT, VAULT + VAULT_SIZE))
 
 #else
@@ -96,13 +84,33 @@ BUILD_ASSERT((uint64_t)VAULT_SIZE / SLOT * 10000 * CONFIG_NTRU_NODE_OFF_SECONDS 
 	|| (IS_ENABLED(driver) &&                                                                  \
 	    DT_NODE_HAS_COMPAT(NTRU_PARTITION_CONTROLLER(ntru_partition), compatible))
 
-BUILD_ASSERT(
-	!IS_ENABLED(CONFIG_NTRU_RANDOM_SEED) || IS_ENABLED(CONFIG_FLASH_HAS_NO_EXPLICIT_ERASE)
-							NTRU_FOR_OVERWRITERS(OR_IS),
-	"NTRU: this flash cannot overwrite an old seed. Add an ntru_secrets_partition of three "
-	"or more sectors; see docs/reference/flash.md.");
+#define OVERWRITES (IS_ENABLED(CONFIG_FLASH_HAS_NO_EXPLICIT_ERASE) NTRU_FOR_OVERWRITERS(OR_IS))
+#define SLOT       NTRU_SLOT_OF(SECTOR(END - 1))
+#define VAULT_SIZE (OVERWRITES ? 0 : NTRU_VAULT_OF(SIZE, SLOT))
+#define LOG_SIZE   (SIZE - VAULT_SIZE)
+
+BUILD_ASSERT(!IS_ENABLED(CONFIG_NTRU_RANDOM_SEED) || OVERWRITES || VAULT_SIZE > 0,
+	     "NTRU: this flash cannot overwrite an old seed, and must erase it. For that, "
+	     "ntru_partition needs five sectors or more; see docs/reference/flash.md.");
 
 #endif /* PARTITION_EXISTS(ntru_secrets_partition) */
+
+#if defined(CONFIG_NTRU_NODE_OFF_SECONDS) && CONFIG_NTRU_NODE_OFF_SECONDS > 0
+/* Ten years of seconds, on flash that bears 10,000 erases. Each secret takes one at each boot. */
+BUILD_ASSERT(VAULT_SIZE == 0 ||
+		     (uint64_t)VAULT_SIZE / SLOT * 10000 * CONFIG_NTRU_NODE_OFF_SECONDS >=
+			     SECRETS * UINT64_C(315576000),
+	     "NTRU: to last ten years, this flash needs an ntru_secrets_partition. Give it 31558 "
+	     "sectors divided by CONFIG_NTRU_NODE_OFF_SECONDS, and twice that with a seed.");
+#endif
+
+/* The node's key, and the gateway's twice while it is replaced. */
+#define KEYS (NTRU_PRIVATE_KEY_SIZE_MAX + 2 * (NTRU_LINK_SECRET_SIZE + NTRU_PUBLIC_KEY_SIZE_MAX))
+
+BUILD_ASSERT(LOG_SIZE >= 4 * NTRU_LOG_BLOCK_MIN ||
+		     KEYS + NTRU_LOG_BLOCK_OVERHEAD <= NTRU_LOG_BLOCK_MIN,
+	     "NTRU: the keys of this parameter set need an ntru_partition of 16 KB, and "
+	     "more on flash that cannot overwrite; see docs/reference/flash.md.");
 
 #ifdef CONFIG_BOOTLOADER_MCUBOOT
 BUILD_ASSERT(
