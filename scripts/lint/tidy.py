@@ -41,7 +41,7 @@ ZEPHYR_BUILDS = (
         ),
     ),
     ("tests/zephyr/update/courier", "ntru_nrf52840dk", ()),
-    ("samples/battery_node", "nucleo_l073rz", ("-DCONFIG_NTRU_NODE_OFF_SECONDS=60",)),
+    ("samples/battery_node", "nucleo_l073rz", ("-DFILE_SUFFIX=off",)),
     ("samples/factory", "ntru_stm32f072b_disco", ()),
     ("tests/zephyr/energy/totals", "native_sim", ("-DEXTRA_CONF_FILE=shell.conf",)),
     (
