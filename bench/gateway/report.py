@@ -11,6 +11,7 @@ from typing import NamedTuple
 from bench.gateway import release
 from bench.gateway.large import Large
 from bench.gateway.measure import PACE, Broker, Flood, Load
+from scripts.env.last_release import COMMIT
 
 NODES, FEW_NODES = 10_000, 1_000
 READINGS_A_SECOND, HANDSHAKES_A_SECOND, MEMORY_MB = 5_000, 500, 200
@@ -60,9 +61,7 @@ def verdicts(figures: Figures) -> list[Verdict]:
         flat("handshake", many.handshake_us / few.handshake_us),
         least("Nodes heard under the flood", flood.nodes_heard, NODES),
         least("Readings from two gateways at one subscriber", broker.arrived, broker.expected),
-        Verdict(
-            f"Readings a second, against {release.COMMIT}", f"{gain:.2f}", "at least 1", gain >= 1
-        ),
+        Verdict(f"Readings a second, against {COMMIT}", f"{gain:.2f}", "at least 1", gain >= 1),
         under(f"{enrolled}: start, s", large.start_s, START_SECONDS, 2),
         under(f"{enrolled}: first start, s", large.first_start_s, START_SECONDS, 2),
         under(f"{enrolled}: peak memory, MB", large.memory_mb, MEMORY_MB),
@@ -107,7 +106,7 @@ def markdown(figures: Figures) -> str:
         f" packets a second, and opened {flood.handshakes:,} sessions.",
         f"- The two gateways brought {broker.a_second:,.0f} readings a second to the subscriber,"
         " handshakes included.",
-        f"- With {release.NODES} nodes of release {release.COMMIT}, its gateway stored"
+        f"- With {release.NODES} nodes of release {COMMIT}, its gateway stored"
         f" {beside.release_a_second:,.0f} readings a second at {beside.release_us:.0f} µs of CPU"
         f" each, and this one {beside.a_second:,.0f} at {beside.reading_us:.0f} µs.",
         f"- With {large.nodes:,} enrolled, a start took {large.start_cpu_s:.1f} s of CPU, and the"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Every link in the docs leads somewhere, and so does every page that code names."""
+"""The docs are short, their links lead somewhere, and so does every page that code names."""
 
 import re
 from functools import cache
@@ -51,6 +51,10 @@ def test_every_page_that_code_names_exists():
     named = {name.decode() for text in texts for name in pattern.findall(text)}
     assert named
     assert list(dead(ROOT / "README.md", named)) == []
+
+
+def test_the_manual_is_short():
+    assert 0 < sum(page.stat().st_size for page in (ROOT / "docs").rglob("*.md")) <= 200_000
 
 
 def test_a_missing_page_picture_or_heading_is_found(tmp_path):

@@ -17,10 +17,12 @@ LOG_MODULE_DECLARE(ntru_node, CONFIG_NTRU_NODE_LOG_LEVEL);
 #define COSTS_EVERY 32
 
 /* The whole node's power needs the current of each state, and a line whose time is known. */
-#define KNOWS_POWER                                                                                \
-	(NODE_SLEEPS && DT_NODE_HAS_PROP(POWER_MODEL, idle_nanoamp) &&                             \
-	 DT_NODE_HAS_PROP(POWER_MODEL, sleep_nanoamp) &&                                           \
-	 (IS_ENABLED(CONFIG_NTRU_NODE_UART) || IS_ENABLED(CONFIG_NTRU_NODE_BLE)))
+#if DT_NODE_HAS_PROP(POWER_MODEL, idle_nanoamp) && DT_NODE_HAS_PROP(POWER_MODEL, sleep_nanoamp) && \
+	(defined(CONFIG_NTRU_NODE_UART) || defined(CONFIG_NTRU_NODE_BLE))
+#define KNOWS_POWER NODE_SLEEPS
+#else
+#define KNOWS_POWER 0
+#endif
 
 static const struct ntru_power_model power = NTRU_POWER_MODEL_DT(POWER_MODEL);
 

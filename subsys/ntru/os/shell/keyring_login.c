@@ -331,7 +331,7 @@ static int login(const struct shell *sh, size_t argc, char **argv)
 	struct ntru_keyring *ring = ring_for_outer(sh);
 	const bool by_button = argc == 3 && strcmp(argv[1], "button") == 0;
 	struct ntru_public_key visitor;
-	uint32_t key_id;
+	uint32_t key_id = 0;
 	int err = 0;
 
 	if (ring == NULL) {

@@ -55,12 +55,11 @@ static int found(const char *rest, size_t len, settings_read_cb read, void *sour
 	}
 	if (read(source, stored, sizeof(stored)) != (ssize_t)MIN(len, sizeof(stored))) {
 		lookup->err = -EIO;
-	} else if (len == sizeof(stored) && sys_get_le24(&stored[CHECK_AT]) != check(stored)) {
+	} else if (len == sizeof(stored) ? sys_get_le24(&stored[CHECK_AT]) != check(stored)
+					 : stored[0] <= VERSION) {
 		lookup->err = -EBADMSG;
 	} else if (stored[0] > VERSION) {
 		lookup->is_later = true;
-	} else if (len != sizeof(stored)) {
-		lookup->err = -EBADMSG;
 	} else {
 		lookup->value = MAX(lookup->value, sys_get_le32(&stored[1]));
 		lookup->lowest = MIN(lookup->lowest, sys_get_le32(&stored[1]));
@@ -139,13 +138,15 @@ int ntru_counter_store(const char *name, uint32_t value)
 {
 	uint8_t stored[VALUE_SIZE] = {VERSION};
 	char twin[NAME_MAX_LEN + sizeof("/" TWIN)];
+	const size_t len = strlen(name);
 	struct lookup kept;
 
 	if (k_is_user_context()) {
 		return -EPERM;
 	}
-	__ASSERT_NO_MSG(strlen(name) <= NAME_MAX_LEN);
-	strcat(strcpy(twin, name), "/" TWIN);
+	__ASSERT_NO_MSG(len <= NAME_MAX_LEN);
+	memcpy(twin, name, len + 1);
+	memcpy(twin + len, "/" TWIN, sizeof("/" TWIN));
 	sys_put_le32(value, &stored[1]);
 	sys_put_le24(check(stored), &stored[CHECK_AT]);
 

@@ -60,7 +60,8 @@ static void send(const char *start, const uint8_t *data, size_t len)
 {
 	const size_t at = snprintf(sealed_line, sizeof(sealed_line), "%s ", start);
 
-	zassert_ok(base64_encode(sealed_line + at, sizeof(sealed_line) - at, &len, data, len));
+	zassert_ok(base64_encode((uint8_t *)sealed_line + at, sizeof(sealed_line) - at, &len, data,
+				 len));
 	type_plainly(sealed_line, "");
 }
 
@@ -69,7 +70,8 @@ static size_t decode(const char *line)
 	const char *text = strchr(line, ' ') + 1;
 	size_t len;
 
-	zassert_ok(base64_decode(bytes, sizeof(bytes), &len, text, strcspn(text, "\r\n")));
+	zassert_ok(base64_decode(bytes, sizeof(bytes), &len, (const uint8_t *)text,
+				 strcspn(text, "\r\n")));
 	return len;
 }
 
@@ -91,7 +93,7 @@ bool log_in(const struct ntru_ctx *ctx, const char *how, const uint8_t psk[32])
 	decode(strstr(wire, "welcome: "));
 	memcpy(noise.psk, psk, sizeof(noise.psk));
 	memset(nonces, 0, sizeof(nonces));
-	zassert_ok(ntru_noise_start(&noise, ctx, LABEL, strlen(LABEL)));
+	zassert_ok(ntru_noise_start(&noise, ctx, (const uint8_t *)LABEL, strlen(LABEL)));
 	return ntru_noise_read(&noise, ctx, bytes, (uint8_t *)keys, sizeof(keys)) == 0;
 }
 
@@ -105,8 +107,8 @@ const char *type(const char *command, const char *answer)
 	static char text[CONFIG_SHELL_BACKEND_DUMMY_BUF_SIZE];
 	size_t text_len = 0;
 
-	zassert_ok(
-		ntru_aead_encrypt(keys[0], nonces[0], bytes, 0, command, strlen(command), bytes));
+	zassert_ok(ntru_aead_encrypt(keys[0], nonces[0], bytes, 0, (const uint8_t *)command,
+				     strlen(command), bytes));
 	count(nonces[0]);
 
 	const size_t size = strlen(command) + NTRU_AEAD_TAG_SIZE;
