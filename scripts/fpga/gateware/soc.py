@@ -82,7 +82,10 @@ class System(SoCCore):
 
         Zephyr's driver clears it once more as its handler ends. That would lose a byte which came
         just then, and leave any behind it with no interrupt. Here only a read takes a byte, and the
-        event comes again while one waits. Of two assignments, Migen keeps the later.
+        event comes again while one waits. So does the transmitter's while there is room: LiteX's
+        needs the queue to have been full, and Zephyr's shell would wait for it for ever.
+
+        Of two assignments, Migen keeps the later.
         """
         self.add_uart(name, uart_pads=pads, baudrate=layout.BAUD, fifo_depth=64)
         uart = getattr(self, name)
@@ -90,6 +93,7 @@ class System(SoCCore):
         uart.comb += [
             waiting.ready.eq(uart._rxtx.we),
             uart.ev.rx.trigger.eq(waiting.valid & ~uart.ev.rx.clear),
+            uart.ev.tx.trigger.eq(uart.tx_fifo.sink.ready & ~uart.ev.tx.clear),
         ]
 
     def _add_flash(self) -> None:
