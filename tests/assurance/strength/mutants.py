@@ -40,6 +40,7 @@ RESUME = ("tests/link/protocol/test_resume.c -k direct",)
 CONTROL = ("tests/link/control",)
 IMPORT = ("tests/core/sves/test_import.c",)
 LOG = ("tests/core/store/test_faults.c", "tests/core/store/test_log.c")
+SECRETS = ("tests/core/store/test_secrets.c",)
 
 #: Name, file, the check, what takes its place, and where a test should notice.
 CHECKS = (
@@ -75,7 +76,9 @@ CHECKS = (
     ("log/entry", "store/log_entry.c", "crc ^ NTRU_CRC32_RESIDUE", "0 * crc", LOG),
     ("log/image", "store/log_image.c", "crc ^ NTRU_CRC32_RESIDUE", "0 * crc", LOG),
     ("log/image-gone", "store/log_image.c", "left == -ENOENT ||", "left != 0 ||", LOG),
-    ("log/destroy", "store/log_ring.c", "is_secret(id) &&", "is_secret(id) && at == 2 &&", LOG),
+    ("log/overwrite", "store/log_secret.c", "at <= VALUE_DAMAGED", "at != 2", SECRETS),
+    ("log/sweep", "store/log_secret.c", "\t\tsweep(log);", "(void)sweep;", SECRETS),
+    ("log/erase", "store/log_vault.c", "err : destroy(log, own) != 0", "err : 0", SECRETS),
     ("poly1305/clamp", "symmetric/poly1305.c", "r[i + 1] &= 0xfc;", "", ("tests/core/aead",)),
     ("poly1305/reduce", "symmetric/poly1305.c", "5 * ct_opaque(bits)", "0", ("tests/core/aead",)),
     (
