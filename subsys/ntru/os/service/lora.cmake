@@ -2,7 +2,13 @@
 
 # What a service on LoRa needs. checks.cmake includes this.
 
-dt_alias(radio PROPERTY lora0)
+unset(radio)
+if(CONFIG_NTRU_GATEWAY_LORA)
+  dt_chosen(radio PROPERTY ntru,gateway-lora)
+endif()
+if(NOT DEFINED radio)
+  dt_alias(radio PROPERTY lora0)
+endif()
 if(NOT DEFINED radio)
   list(APPEND faults "This board has no LoRa radio with the alias lora0.")
 elseif(CONFIG_HAS_SEMTECH_RADIO_DRIVERS AND NOT CONFIG_ZEPHYR_LORAMAC_NODE_MODULE)
