@@ -15,8 +15,9 @@ from scripts.env import ROOT
 #: What each package may import, besides itself.
 BELOW = {"ntru": set(), "scripts": {"ntru"}, "bench": {"ntru", "scripts"}}
 BELOW["tests"] = set(BELOW)
-#: All that a benchmark shares with the verbs of ./run.
-SHARED = ("scripts.emulators", "scripts.env", "scripts.process", "scripts.sets")
+#: All that a benchmark shares with the verbs of ./run: the emulators, and what they stand on.
+EMULATORS = ("scripts.emulators", "scripts.fpga.board")
+SHARED = (*EMULATORS, "scripts.env", "scripts.process", "scripts.sets")
 INCLUDE_PATH = ("include", "subsys/ntru", "compat/include", "tests/support")
 
 
