@@ -17,12 +17,15 @@
 /* To the queue, a block that fails its ECC is one that was written in part. */
 static int read_torn(const void *area, uint32_t offset, uint8_t *data, size_t len)
 {
-	const uint32_t block = flash_area_align(area);
 	int err = ntru_flash_area_read(area, offset, data, len);
 
 	if (err != -EBADMSG) {
 		return err;
 	}
+
+	/* Only here: the read refuses a user thread, which this call would end. */
+	const uint32_t block = flash_area_align(area);
+
 	err = 0;
 	for (size_t done = 0, part; err == 0 && done < len; done += part) {
 		part = MIN(len - done, block - (offset + done) % block);
