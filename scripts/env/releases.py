@@ -36,6 +36,8 @@ def board_root(base: Path, folder: Path = ROOT / "build" / "boards") -> Path:
                 if "simulation_exec" in document:
                     simulator["exec"] = document.pop("simulation_exec")
                 document["simulation"] = [simulator]
+            if renode := document.get("testing", {}).get("renode"):
+                renode["resc"] = str(ROOT / renode["resc"])  # Twister would look under `root`.
             wanted[root / file.relative_to(ROOT)] = yaml.safe_dump(document)
 
     # Another Twister may be reading them, so those that are right are left alone.
