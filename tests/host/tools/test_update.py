@@ -70,34 +70,63 @@ def test_a_silent_port(port, capsys):
     assert "no answer" in complaint(capsys, "status", port[1], "--timeout", "0.1")
 
 
-def answer_badly(far, requests):
-    """A device whose console breaks into each reply the first time, and prints around it."""
+def serve(far, answer):
+    """A device that sends what `answer` makes of each request and its right reply."""
     slot = {"slot": 0, "version": "1.2.3", "hash": bytes(32), "active": True, "confirmed": True}
-    with suppress(OSError), open(far, "rb", closefd=False) as lines:
-        while len(requests) < 4:
-            with pytest.raises(StopIteration) as done:
-                next(decoder := packet.decode())
-                decoder.send(lines.readline())
-            request = bytes(done.value.value)
-            reply = {"images": [slot]} if request[5] == 1 else {"buf_size": 512, "buf_count": 2}
-            body = cbor2.dumps(reply)
-            header = bytes([request[0] + 1, 0, 0, len(body)]) + request[4:8]
-            frame = b"".join(packet.encode(header + body))
-            if request not in requests:
-                frame = frame[:10] + b"reading\n" + frame[10:]
-            requests.append(request)
-            os.write(far, b"\x1b[2Ja line\r\n" + frame)
+    for_group = {0: {"buf_size": 512, "buf_count": 2}, 1: {"images": [slot]}}
+
+    def run():
+        with suppress(OSError), open(far, "rb", closefd=False) as lines:
+            is_last = False
+            while not is_last:
+                with pytest.raises(StopIteration) as done:
+                    next(decoder := packet.decode())
+                    decoder.send(lines.readline())
+                request = bytes(done.value.value)
+                data, is_last = answer(request, for_group[request[5]])
+                os.write(far, data)
+
+    threading.Thread(target=run, daemon=True).start()
+
+
+def framed(request, reply):
+    body = cbor2.dumps(reply)
+    return b"".join(packet.encode(bytes([request[0] + 1, 0, 0, len(body)]) + request[4:8] + body))
 
 
 def test_a_broken_reply_is_asked_for_again_and_the_console_passed_on(port, capsys, monkeypatch):
     monkeypatch.setattr(smp_device, "RESEND", 0.3)
     requests = []
-    device = threading.Thread(target=answer_badly, args=(port[0], requests), daemon=True)
-    device.start()
+
+    def break_into_each_reply_once(request, reply):
+        frame = framed(request, reply)
+        if request not in requests:
+            frame = frame[:10] + b"reading\n" + frame[10:]
+        requests.append(request)
+        return b"\x1b[2Ja line\r\n" + frame, len(requests) == 4
+
+    serve(port[0], break_into_each_reply_once)
     assert cli.main(["update", "status", port[1], "--timeout", "60"]) == 0
     printed = capsys.readouterr().out
     assert printed.endswith("running: 1.2.3, confirmed\n")
     assert "a line\n" in printed and "\x1b" not in printed
+
+
+@pytest.mark.parametrize(("refusals", "status"), [(4, 0), (5, 1)])
+def test_a_device_out_of_buffers_is_asked_again(port, capsys, monkeypatch, refusals, status):
+    monkeypatch.setattr(smp_device, "POLL", 0.01)
+    asked = []
+
+    def refuse_at_first(request, reply):
+        if "images" in reply:
+            asked.append(request)
+            reply = {"rc": 2} if len(asked) <= refusals else reply
+        return framed(request, reply), len(asked) == 5
+
+    serve(port[0], refuse_at_first)
+    assert cli.main(["update", "status", port[1], "--timeout", "60"]) == status
+    printed = capsys.readouterr()
+    assert "refused: ENOMEM" in printed.err if status else "running: 1.2.3" in printed.out
 
 
 @pytest.fixture

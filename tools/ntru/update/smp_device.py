@@ -10,7 +10,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
+import cbor2
 from serial import Serial, SerialException
+from smp.error import MGMT_ERR
 from smp.exceptions import SMPException
 from smp.header import Header
 from smp.image_management import ImageState
@@ -28,6 +30,8 @@ from ntru.update.image import Image
 #: Seconds of silence after which a request is first sent again.
 RESEND = 3.0
 POLL = 0.5
+#: Repeated requests can fill a busy device's buffers. One that it then refuses goes again so often.
+FULL_REFUSALS = 4
 
 
 class _SharedPort(SMPSerialTransport):
@@ -44,17 +48,24 @@ class _SharedPort(SMPSerialTransport):
 
     async def receive(self) -> bytes:
         wanted = Header.loads(self._request[: Header.SIZE]).sequence
-        patience = RESEND
+        patience, refusals = RESEND, 0
         while True:
             try:
                 async with asyncio.timeout(patience):
                     reply = await super().receive()
-                if Header.loads(reply[: Header.SIZE]).sequence == wanted:
-                    return reply
+                if Header.loads(reply[: Header.SIZE]).sequence != wanted:
+                    continue
+                match cbor2.loads(reply[Header.SIZE :]):
+                    case {"rc": MGMT_ERR.ENOMEM} if refusals < FULL_REFUSALS:
+                        refusals += 1
+                        await asyncio.sleep(POLL)
+                        await super().send(self._request)
+                    case _:
+                        return reply
             except TimeoutError:
                 patience = min(2 * patience, 8 * RESEND)
                 await super().send(self._request)
-            except (SMPException, binascii.Error, struct.error):
+            except (SMPException, binascii.Error, struct.error, cbor2.CBORDecodeError):
                 pass  # The rest of a broken reply may follow; silence then brings a new one.
             finally:
                 await self.pass_on()
