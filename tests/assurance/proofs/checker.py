@@ -128,7 +128,7 @@ def _edit(file: str, old: str, new: str, folder: Path) -> None:
     text = (copy if copy.exists() else cbuild.CORE / file).read_text()
     if text.count(old) != 1:
         raise Unproved(f"{file} does not have `{old}` exactly once")
-    copy.parent.mkdir(exist_ok=True)
+    copy.parent.mkdir(parents=True, exist_ok=True)
     copy.write_text(text.replace(old, new))
 
 
