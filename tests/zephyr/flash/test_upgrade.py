@@ -23,6 +23,8 @@ MACHINE = """
     $node_key=@{folder}/fleet/node-1.key.bin
     $node_port="{folder}/console"
     include @{root}/samples/sensor_node/mcuboot.resc
+    # Renode stops once a port that nobody reads is full.
+    connector Disconnect sysbus.uart0 port
     sysbus.twi0.sensor Temperature 21.5
 """
 
