@@ -199,11 +199,20 @@ RAM = "tests/assurance/residue/test_ram.py -m 'not full'"
 #: The hash in C leaves more on the stack than the one in assembly.
 RAM_IN_C = "tests/assurance/residue/test_ram.py -k fast-c-ees"
 RAM_OF_SNTRUP = "tests/assurance/residue/test_ram.py -k sntrup"
+STACK_OF_SESSION = "tests/link/protocol/test_cortex_m0.py -k session"
+SEALING = ("tests/link/protocol/test_seal.c -k direct",)
 
 #: For a wipe, by the start of its name: suites to try before those of its kind.
 NEAR = {
     "store/": ("tests/core/store/test_residue.c",),
     "sves/kem.c:derive": (RAM_IN_C,),
+    "link/channel/fragment_send.c:is_late": ("tests/link/channel/test_channel.c",),
+    "link/session/gateway.c:go_live": RESUME,
+    "link/session/hello.c:write_noise:stack": (STACK_OF_SESSION,),
+    "link/session/hello.c:read_noise:stack": (STACK_OF_SESSION,),
+    "link/session/welcome.c:shake_hands:stack": ("tests/assurance/residue/test_ram.py",),
+    "seal/seal.c:settle:stream": SEALING,
+    "seal/seal.c:ntru_seal:": SEALING,
     "sntrup/scheme.c": ("tests/core/kem/test_dispatch.c",),
     "kem/seed.c:expand": (RAM_IN_C,),
     "kem/seed.c:stream": (RAM_OF_SNTRUP,),

@@ -449,6 +449,10 @@ TEST(a_clean_link_refuses_nothing)
 	}
 	assert_int_equal(ends[0].arrivals + ends[1].arrivals, 12);
 	assert_int_equal(gateway->stats.refused + node->stats.refused, 0);
+	/* A late request is checked with a key that is made again for it. */
+	for (size_t i = 0; i < 4; i++) {
+		assert_all_bytes(ends[i / 2].dispatches[i % 2].transfer.key, 0, 32);
+	}
 }
 
 TEST(a_packet_is_not_valid_in_the_other_direction)

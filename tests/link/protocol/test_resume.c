@@ -64,6 +64,16 @@ TEST(each_end_works_with_one_that_has_no_extended_sessions)
 	}
 }
 
+TEST(a_node_that_goes_back_to_plain_sessions_leaves_no_ticket)
+{
+	open_extended();
+	pair.node.extended = false;
+	pair_reset_node();
+	pair_report();
+	assert_int_equal(EVENTS(OPENED), 2);
+	assert_all_bytes(pair.slots[0].ticket.secret, 0, TICKET_SECRET_SIZE);
+}
+
 TEST(an_altered_request_or_answer_changes_nothing)
 {
 	open_extended();
@@ -420,6 +430,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_resumption_costs_no_ntru_and_one_write),
 		cmocka_unit_test(each_end_works_with_one_that_has_no_extended_sessions),
+		cmocka_unit_test(a_node_that_goes_back_to_plain_sessions_leaves_no_ticket),
 		cmocka_unit_test(an_altered_request_or_answer_changes_nothing),
 		cmocka_unit_test(any_answer_to_a_repeated_request_opens_the_same_session),
 		cmocka_unit_test(power_may_fail_after_any_message),
