@@ -60,10 +60,13 @@ def is_public_half(one, other, at, known):
     return any(known[1].startswith(theirs, place) for place in places)
 
 
-def is_of_last_tag(one, other, at, known):
-    """A node's jitter comes from single bytes of the tag that ends its last letter."""
+def is_of_last_tags(one, other, at, known):
+    """Single bytes of the last letter's tag give a node its jitter.
+
+    A gateway reads those of a request to resume, which lie before its answer of 30 bytes.
+    """
     end = max(len(each[:MAIL].rstrip(b"\0")) for each in known)
-    return (one[at], other[at]) in zip(*(each[:end][-16:] for each in known), strict=True)
+    return (one[at], other[at]) in zip(*(each[:end][-(16 + 30) :] for each in known), strict=True)
 
 
 def secret_places(one, other, known):
@@ -76,7 +79,7 @@ def secret_places(one, other, known):
         for at in range(len(one))
         if one[at] != other[at]
         and not is_public_half(one, other, at, known)
-        and not is_of_last_tag(one, other, at, known)
+        and not is_of_last_tags(one, other, at, known)
         and not any(
             one[start : start + 4] in known[0] and other[start : start + 4] in known[1]
             for start in range(max(at - 3, 0), min(at, len(one) - 4) + 1)

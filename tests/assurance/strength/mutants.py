@@ -199,6 +199,7 @@ RAM = "tests/assurance/residue/test_ram.py -m 'not full'"
 #: The hash in C leaves more on the stack than the one in assembly.
 RAM_IN_C = "tests/assurance/residue/test_ram.py -k fast-c-ees"
 RAM_OF_SNTRUP = "tests/assurance/residue/test_ram.py -k sntrup"
+RAM_WITH_LTO = "tests/assurance/timing/test_toolchains.py -k 'residue and flto and small'"
 STACK_OF_SESSION = "tests/link/protocol/test_cortex_m0.py -k session"
 SEALING = ("tests/link/protocol/test_seal.c -k direct",)
 
@@ -214,7 +215,7 @@ NEAR = {
     "seal/seal.c:settle:stream": SEALING,
     "seal/seal.c:ntru_seal:": SEALING,
     "sntrup/scheme.c": ("tests/core/kem/test_dispatch.c",),
-    "kem/seed.c:expand": (RAM_IN_C,),
+    "kem/seed.c:expand": (RAM_WITH_LTO,),
     "kem/seed.c:stream": (RAM_OF_SNTRUP,),
     "sntrup/": ("tests/core/sntrup/test_core.c -k karatsuba", RAM_OF_SNTRUP),
     "sves/baselines/patterns.c": (
@@ -222,6 +223,9 @@ NEAR = {
         "tests/core/variants/test_cortex_m0.py -k 'wiped and overlapping'",
     ),
     "symmetric/aead_psa.c": ("tests/assurance/residue/test_buffers.c -k psa",),
+    "symmetric/aead_direct.c:ntru_aead_decrypt:plaintext": ("tests/core/aead/test_aead.c",),
+    "symmetric/hmac.c:start:block": ("tests/assurance/residue/test_buffers.c -k psa",),
+    "seal/scrub.c": ("tests/assurance/timing/test_wipe.py",),
     "symmetric/h": (HASHES,),
 }
 
