@@ -76,8 +76,10 @@ void prove_record(void)
 		return;
 	}
 
-	const size_t room = len - record_head_size(record) - NTRU_AEAD_TAG_SIZE;
-	const uint32_t counter = ntru_session_counter(&session, record);
+	const bool is_short = record_is_short(record);
+	const size_t room = len - (is_short ? SHORT_OVERHEAD : NTRU_SESSION_OVERHEAD);
+	const uint32_t counter = is_short ? ntru_session_counter(&session, record)
+					  : get_be32(record + RECORD_COUNTER);
 	struct ntru_session_window window = session.window;
 	const int result = ntru_session_decrypt(&session, record, len, any_bytes(room));
 	const bool due = authentic && ntru_window_accept(&window, counter);
@@ -86,6 +88,6 @@ void prove_record(void)
 	CLAIM(window.next == session.window.next && window.seen == session.window.seen,
 	      "only such a record moves the window");
 	REACH(result == NTRU_LINK_PAYLOAD_MAX, "the longest record");
-	REACH(result >= 0 && record_is_short(record), "a short header");
+	REACH(result >= 0 && is_short, "a short header");
 	REACH(authentic && result < 0, "a replay");
 }
