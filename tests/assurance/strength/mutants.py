@@ -37,6 +37,7 @@ SESSION = (
 )
 DOWNLINK = ("tests/link/protocol/test_downlink.c -k direct",)
 RESUME = ("tests/link/protocol/test_resume.c -k direct",)
+CHANNEL = ("tests/link/channel/test_channel.c",)
 CONTROL = ("tests/link/control",)
 IMPORT = ("tests/core/sves/test_import.c",)
 LOG = ("tests/core/store/test_faults.c", "tests/core/store/test_log.c")
@@ -108,7 +109,7 @@ CHECKS = (
         "link/channel/fragment_tag.c",
         "size, size))) == 0",
         "size, size))) != 1",
-        ("tests/link/channel/test_channel.c",),
+        CHANNEL,
     ),
     ("revocation", "link/common/admit.c", "if (peer->revoked)", "if (false)", DOWNLINK),
     ("replay/counter", "link/common/admit.c", "<= peer->counter", "< 1", SEALED),
@@ -194,6 +195,7 @@ CHECKS = (
 )
 
 BUFFERS = "tests/assurance/residue/test_buffers.c -k direct"
+BUFFERS_WITH_PSA = "tests/assurance/residue/test_buffers.c -k psa"
 HASHES = "tests/assurance/residue/test_hashes.c"
 RAM = "tests/assurance/residue/test_ram.py -m 'not full'"
 #: The hash in C leaves more on the stack than the one in assembly.
@@ -207,7 +209,7 @@ SEALING = ("tests/link/protocol/test_seal.c -k direct",)
 NEAR = {
     "store/": ("tests/core/store/test_residue.c",),
     "sves/kem.c:derive": (RAM_IN_C,),
-    "link/channel/fragment_send.c:is_late": ("tests/link/channel/test_channel.c",),
+    "link/channel/fragment_send.c:is_late": CHANNEL,
     "link/session/gateway.c:go_live": RESUME,
     "link/session/hello.c:write_noise:stack": (STACK_OF_SESSION,),
     "link/session/hello.c:read_noise:stack": (STACK_OF_SESSION,),
@@ -222,9 +224,9 @@ NEAR = {
         "tests/core/variants/patterns -k unmixed",
         "tests/core/variants/test_cortex_m0.py -k 'wiped and overlapping'",
     ),
-    "symmetric/aead_psa.c": ("tests/assurance/residue/test_buffers.c -k psa",),
+    "symmetric/aead_psa.c": (BUFFERS_WITH_PSA,),
     "symmetric/aead_direct.c:ntru_aead_decrypt:plaintext": ("tests/core/aead/test_aead.c",),
-    "symmetric/hmac.c:start:block": ("tests/assurance/residue/test_buffers.c -k psa",),
+    "symmetric/hmac.c:start:block": (BUFFERS_WITH_PSA,),
     "seal/scrub.c": ("tests/assurance/timing/test_wipe.py",),
     "symmetric/h": (HASHES,),
 }
