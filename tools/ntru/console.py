@@ -83,7 +83,8 @@ def _print(line: str, stream: TextIO) -> None:
     if (writer := _writers.get(stream)) is not None:
         writer.put(line)
     else:
-        print(line, file=stream, flush=True)
+        stream.write(f"{line}\n")  # print() writes twice, and another thread can come between.
+        stream.flush()
 
 
 def printable(text: str) -> str:
