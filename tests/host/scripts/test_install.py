@@ -3,13 +3,15 @@
 
 import re
 import sysconfig
+import tomllib
 from importlib import metadata
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from scripts.env import Unavailable, cache, debian, venv
+from scripts.env import ROOT, Unavailable, cache, debian, venv
 
 
 def requirements(file):
@@ -17,16 +19,27 @@ def requirements(file):
     return [Requirement(line) for line in lines if line and not line.startswith("#")]
 
 
+def installed():
+    in_venv = metadata.distributions(path=[sysconfig.get_path("purelib")])
+    return [item for item in in_venv if item.name != "pip"]
+
+
 def test_every_python_package_is_pinned():
     pins = requirements(venv.PINS)
     assert all(re.fullmatch(r"==[\w.]+", str(pin.specifier)) for pin in pins)
 
     named = [item for file in venv.REQUIREMENTS.glob("*.txt") for item in requirements(file)]
-    in_venv = metadata.distributions(path=[sysconfig.get_path("purelib")])
-    installed = [item for item in in_venv if item.name != "pip"]
-    assert "pytest" in {item.name for item in installed}
+    assert "pytest" in {item.name for item in installed()}
     pinned = {canonicalize_name(pin.name) for pin in pins}
-    assert {canonicalize_name(item.name) for item in named + installed} - pinned == set()
+    assert {canonicalize_name(item.name) for item in named + installed()} - pinned == set()
+
+
+def test_every_pinned_package_installs_on_the_oldest_python_that_we_accept():
+    """Debian 12 has 3.11.2, and some packages ask for a later 3.11."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    oldest = project["requires-python"].removeprefix(">=")
+    needs = {item.name: item.metadata.get("Requires-Python", "") for item in installed()}
+    assert {name: need for name, need in needs.items() if oldest not in SpecifierSet(need)} == {}
 
 
 def test_every_system_package_has_a_probe():
