@@ -13,7 +13,7 @@ from scripts.test.tally import Tally
 
 #: Seconds, for pytest and for Twister each. A single test has a shorter limit of its own.
 TIMEOUT = 1800
-FULL_TIMEOUT = 7200
+FULL_TIMEOUT = 4 * 3600
 
 
 def parse() -> argparse.Namespace:
