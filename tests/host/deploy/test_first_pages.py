@@ -3,6 +3,7 @@
 
 import re
 import shlex
+from collections import defaultdict
 
 import pytest
 
@@ -21,6 +22,16 @@ SENSOR = "static int read_moisture(void) { return 7; }\n"
 def test_the_first_node_has_the_commands_that_its_sample_is_tested_with():
     shown = blocks(GUIDE / "first-node.md", "sh")
     assert shown == blocks(ROOT / "samples/minimal_node/README.md", "sh") != []
+
+
+def test_the_pages_can_be_followed_in_one_checkout():
+    """West refuses a build folder that holds another application, or another board's build."""
+    uses = defaultdict(set)
+    for page in [*ROOT.glob("docs/*/*.md"), *ROOT.glob("samples/*/README.md")]:
+        for board, folder, application in re.findall(r"-b (\S+) -d (\S+) (\S+)", page.read_text()):
+            uses[folder].add((board, application))
+    assert len(uses) > 3
+    assert {folder: builds for folder, builds in uses.items() if len(builds) > 1} == {}
 
 
 @pytest.mark.full
@@ -44,7 +55,7 @@ def test_the_readmes_node_delivers_from_a_board_with_the_pages_overlay(tmp_path)
     # serve() gives this command, with Renode's terminal for the adapter.
     assert shlex.split(listening)[:5] == ["./run", "ntru", "gateway", "fleet", "--serial"]
     with monitor.renode(tmp_path / "renode.log") as renode:
-        renode(f"$elf=@{tmp_path}/build/node/zephyr/zephyr.elf")
+        renode(f"$elf=@{tmp_path}/build/nucleo/zephyr/zephyr.elf")
         renode(f"$records=@{tmp_path}/node.hex")
         renode(f'$port="{tmp_path}/tty"')
         renode(f"include @{ROOT}/boards/stock/nucleo_l073rz.resc")
