@@ -22,6 +22,7 @@ def redirect(places):
     env = {
         "GIT_ALLOW_PROTOCOL": "file",
         "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_SYSTEM": os.devnull,
         "GIT_CONFIG_COUNT": str(len(places)),
     }
     for index, (url, place) in enumerate(places.items()):
