@@ -45,6 +45,8 @@ def run(project, remotes, tmp_path, monkeypatch):
     monkeypatch.setenv("NTRU_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("npm_config_offline", "true")
     monkeypatch.delenv("PYTHONPATH", raising=False)
+    # Or the inner pytest deletes earlier runs' temporary files, which can take minutes.
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
 
     shutil.rmtree(project / "tests", ignore_errors=True)
     (project / "tests").mkdir()
