@@ -2,6 +2,7 @@
 """The gateway sample in Renode, between the real `ntru bridge` and simulated nodes."""
 
 import base64
+import errno
 import json
 import os
 import re
@@ -17,9 +18,10 @@ import pytest
 from ntru.fleet import backups, enrolment, gateway_files
 from ntru.gateway.address import Address
 from ntru.gateway.reader import Reader
+from ntru.native.core import NtruError
 from ntru.simulate import fleet, fleet_files
 from scripts.demo import in_renode
-from scripts.emulators.host import link
+from scripts.emulators.host import link, session
 from scripts.emulators.processes import free_port, mosquitto, ntru, subscriber, wait_for
 from scripts.env import ROOT
 from tests.host.control.sites import image, run
@@ -64,6 +66,18 @@ def bus(device):
             os.close(line)
 
 
+class Sharing(session.Node):
+    """On the bus it also hears the answers to the other node, and drops them."""
+
+    def receive(self, message):
+        try:
+            return super().receive(message)
+        except NtruError as error:
+            if error.errno != errno.ENOENT:
+                raise
+            return []
+
+
 @contextmanager
 def gateway_for(folder, place):
     build = in_renode.build("gateway", dict(os.environ), False)
@@ -93,7 +107,7 @@ def test_commands_the_time_and_an_image_pass_only_from_a_bridge_with_a_key(tmp_p
         free_port(),
     )
     # The second node is taken out of the simulation, and speaks as the release did.
-    released = support.node(folder, 1)
+    released = Sharing(*fleet_files.read(folder)[1])
     listed = json.loads((folder / fleet_files.NODES).read_text())
     (folder / fleet_files.NODES).write_text(json.dumps({**listed, "nodes": listed["nodes"][:1]}))
     os.truncate(folder / fleet_files.FLASH, 16)
